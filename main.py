@@ -24,8 +24,8 @@ from tracking.commands.flags import (
     one_of,
     overwrite_option,
     paths_argument,
-    unit_scale_option,
 )
+from tracking.commands.table_flags import read_options, table_options
 
 
 class Commands(click.Group):
@@ -127,6 +127,20 @@ def track(**flags: Any) -> None:
 
 
 @cli.command()
+@click.argument("study", type=PATH)
+@click.option("--workers", type=click.IntRange(1), metavar="N", help="Recordings at a time (one a core).")
+@click.option("--retry", is_flag=True, help="Also try the recordings that failed before.")
+def run(study: Path, workers: int | None, retry: bool) -> int:
+    """Track whatever is pending in a study.
+
+    A run that is stopped or killed goes on from there. The exit status is 3 if any recording failed.
+    """
+    from tracking.commands.run import run_study
+
+    return 0 if run_study(study, workers, retry, say) else 3
+
+
+@cli.command()
 @paths_argument
 @folder_option
 @click.option("--epsilon", metavar="auto|MM", help="How far a point may lie from its segment.")
@@ -143,8 +157,7 @@ def track(**flags: Any) -> None:
 @click.option("--seed", type=int, metavar="N", help="For the simulations.")
 @click.option("--figure-columns", type=click.Choice([1, 2]), default=2, help="89 or 183 mm wide (2).")
 @click.option("--tables-only", is_flag=True, help="Quickly: only the main tables and the record.")
-@fps_option
-@unit_scale_option
+@table_options
 @overwrite_option
 def analyze(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     """Analyse tracks: tables, figures, a report and the data set.
@@ -152,12 +165,11 @@ def analyze(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     PATH is a track, a folder, a zip or a study.
     """
     from analysis.publication.content import Destination
-    from analysis.tables.sources import ReadOptions
     from tracking.commands.analyze import AnalyseRequest, analyse_paths
 
     choices = given(flags, *vars(AnalysisSettings()))
     destination = Destination(output, flags["figure_columns"], flags["tables_only"], flags["overwrite"])
-    request = AnalyseRequest(paths, ReadOptions(flags["fps"], flags["scale"]), choices, destination)
+    request = AnalyseRequest(paths, read_options(flags), choices, destination)
     with progress_bar("Analysing", steady=False) as (progress, report):
         summary = analyse_paths(request, progress, report)
     click.echo(summary)
@@ -211,8 +223,7 @@ def simulate(**flags: Any) -> None:
 @folder_option
 @click.option("--columns", type=click.Choice([10, 9]), default=10, help="9 leaves out the frame.")
 @click.option("--rate", type=Numbers(), metavar="HZ", help="Resample; the paper has 25.")
-@fps_option
-@unit_scale_option
+@table_options
 @metadata_options
 @overwrite_option
 def export(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
@@ -221,10 +232,9 @@ def export(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     PATH is a track, a folder, a zip or a study.
     """
     from analysis.tables.metadata import parse_metadata
-    from analysis.tables.sources import ReadOptions
     from tracking.commands.export import ExportRequest, export_paths
 
-    options, metadata = ReadOptions(flags["fps"], flags["scale"]), parse_metadata(given(flags, *METADATA))
+    options, metadata = read_options(flags), parse_metadata(given(flags, *METADATA))
     request = ExportRequest(
         paths, output, options, metadata, flags["columns"], flags["rate"], flags["overwrite"]
     )

@@ -14,6 +14,9 @@ class Cancelled(Exception):
 Progress = Callable[[float], None]
 """Called now and then with the share of the work that is done, from 0 to 1. It may raise `Cancelled`."""
 
+Report = Callable[[str], None]
+"""Told what the user should know, a line at a time."""
+
 
 def no_progress(share: float) -> None:
     """The `Progress` callback for callers that do not watch."""

@@ -31,6 +31,8 @@ class Metadata:
     humidity_pct: float | None = None
     date: datetime.date | None = None
     individual: str | None = None
+    own: tuple[tuple[str, str], ...] = ()
+    """The user's own fields, as name and text in the order of the names. None of them is empty."""
 
 
 @dataclass(frozen=True, eq=False)

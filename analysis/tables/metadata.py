@@ -4,6 +4,7 @@ import datetime
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from dateutil import parser as dates
 
@@ -93,6 +94,23 @@ def metadata_text(metadata: Metadata) -> dict[str, str]:
         "date": metadata.date.isoformat() if metadata.date else "",
         "individual": metadata.individual or "",
     }
+
+
+def all_fields(metadata: Metadata) -> dict[str, str]:
+    """`metadata_text`, and then the user's own fields."""
+    return metadata_text(metadata) | dict(metadata.own)
+
+
+def field_name(typed: str) -> str:
+    """Fields are named in lower case, so that `Diet` and `diet` are one."""
+    return " ".join(typed.lower().split())
+
+
+def with_fields(metadata: Metadata, values: Mapping[str, str]) -> Metadata:
+    """Set fields from text. A name outside `FIELDS` is one of the user's own, and empty text clears."""
+    text = all_fields(metadata) | {field_name(name): value.strip() for name, value in values.items()}
+    own = sorted((name, value) for name, value in text.items() if value and name not in FIELDS)
+    return replace(parse_metadata(text), own=tuple(own))
 
 
 def _measure(

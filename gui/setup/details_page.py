@@ -12,7 +12,7 @@ from analysis.trajectory import Metadata
 from gui.model.session import Session
 from gui.shell.widgets import Field
 
-_ATTRIBUTES = dict(zip(FIELDS, (field.name for field in fields(Metadata)), strict=True))
+_ATTRIBUTES = dict(zip(FIELDS, (field.name for field in fields(Metadata)), strict=False))
 _WORDS = {
     "inclination": ("Inclination (°)", "The floor's slope. 0 is level.", ""),
     "colony": ("Colony", "The name or letter of the ant's colony.", ""),

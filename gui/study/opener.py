@@ -18,14 +18,14 @@ from tracking.study.model import Recording
 from tracking.study.store import Study
 
 if TYPE_CHECKING:
-    from gui.study.intake import Intake, Source
+    from tracking.study.intake import Intake, Source
 
 _Read = Callable[[ModuleType, Progress], "Intake"]
-"""Gets `gui.study.intake`, which is slow to import and so is imported by the worker."""
+"""Gets `tracking.study.intake`, which is slow to import and so is imported by the worker."""
 
 
 def _read_into(study: Study, read: _Read, progress: Progress) -> tuple["Intake", list[Recording]]:
-    from gui.study import intake as module
+    from tracking.study import intake as module
     from tracking.study.recordings import import_trajectories
 
     intake = read(module, progress)

@@ -34,7 +34,7 @@ def export_paths(request: ExportRequest, report: Report) -> None:
 
 
 def _described(track: Trajectory, metadata: Metadata, report: Report) -> Trajectory:
-    given = {name: value for name, value in asdict(metadata).items() if value is not None}
+    given = {name: value for name, value in asdict(metadata).items() if value not in (None, ())}
     for name, value in given.items():
         if (own := getattr(track.metadata, name)) not in (None, value):
             report(f"{track.name}: {name.split('_')[0]} {own} is exported as {value}")

@@ -72,9 +72,6 @@ def one_of(*words: str) -> click.Choice:
 
 
 fps_option = click.option("--fps", type=Numbers(), metavar="HZ", help="The true frame rate.")
-unit_scale_option = click.option(
-    "--scale", type=Numbers(), metavar="MM_PER_UNIT", help="For tracks that have no scale."
-)
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace output files that exist.")
 paths_argument = click.argument("paths", nargs=-1, required=True, type=PATH, metavar="PATH...")
 folder_option = click.option(

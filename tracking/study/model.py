@@ -16,6 +16,7 @@ from tracking.colour.settings import Click, MaskSettings
 from tracking.follow.target import Target
 from tracking.regions import Region
 from tracking.review.corrections import Correction, fixes
+from tracking.review.suspects import Suspect
 from tracking.video.options import VideoOptions
 
 _FINGERPRINT_BYTES = 1 << 16
@@ -40,6 +41,10 @@ class Track:
     release: Click | None = None
     """Where the animal was found at its proposed start, before the click."""
     corrections: tuple[Correction, ...] = ()
+    approved: tuple[Suspect, ...] = ()
+    """Doubtful stretches that the user has looked at and left as they are."""
+    excluded: str | None = None
+    """Why the animal is left out of every analysis and export."""
 
     @property
     def ready(self) -> bool:
@@ -65,6 +70,8 @@ class Arena:
     calibration: Calibration | None = None
     tracks: tuple[Track, ...] = field(default_factory=lambda: (Track(),))
     regions: tuple[Region, ...] = ()
+    template: Calibration | None = None
+    """For an arena with no calibration yet: a batch looks for the corners, and takes the rest from this."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +106,8 @@ class Recording:
     options: VideoOptions = field(default_factory=VideoOptions)
     arenas: tuple[Arena, ...] = field(default_factory=lambda: (Arena(),))
     id: str = field(default_factory=_new_id)
+    notes: tuple[str, ...] = ()
+    """What a batch doubted when it set the recording up, until the user has reviewed it."""
 
     @property
     def paths(self) -> Sequence[Path]:

@@ -1,0 +1,1 @@
+"""A colony's latent behaviours, after Kafsi et al. 2016."""
