@@ -103,6 +103,7 @@ class Catalogue(QObject):
         self.worker.failed.connect(self._session.failed)
         self._session.leaving.connect(self._forget)
         self._session.listed.connect(self._reread)
+        self._session.revised.connect(lambda _: self._reread())
         self._session.saved.connect(self._notice_save)
         self._tracker.changed.connect(self._notice_tracker)
 

@@ -208,8 +208,5 @@ class Finder(QObject):
             self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
-        if isinstance(error, AntwalkError):
-            self._session.said.emit(str(error))
-        else:
-            self._session.failed.emit(error)
+        self._session.tell_of(error)
         self.changed.emit()

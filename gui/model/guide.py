@@ -4,7 +4,8 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from gui.model.workspace import Stage, Workspace
+from gui.model.workspace import Workspace
+from tracking.study.standing import Stage
 
 
 @dataclass(frozen=True)

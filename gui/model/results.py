@@ -109,7 +109,7 @@ def _result(recording: Recording, track: Track, found: _Pass, current: bool) -> 
         (*track_notes(points), *found.problems) if current else (),
         found.live,
         found.stale_from < 0 and not found.live,
-        find_suspects(points, track.length_px, track.corrections) if wanted else (),
+        find_suspects(points, track.length_px, track.corrections, track.approved) if wanted else (),
         found.stale_from,
     )
 

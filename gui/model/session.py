@@ -14,9 +14,13 @@ from analysis.walker.settings import AnalysisSettings
 from gui.model.commands import Command
 from tracking.calibration import Calibration
 from tracking.study.model import Arena, Recording, Track
-from tracking.study.store import Run, Study
+from tracking.study.store import Overtaken, Run, Study
 
 LENGTHS = ("epsilon", "start_radius", "exit_radius", "wall_margin")
+
+
+def counted(recordings: Sequence[Recording]) -> str:
+    return "a recording" if len(recordings) == 1 else f"{len(recordings)} recordings"
 
 
 def _with_lengths(settings: AnalysisSettings, source: AnalysisSettings) -> AnalysisSettings:
@@ -33,11 +37,13 @@ class Session(QObject):
     selected = Signal()
     animal_selected = Signal()
     edited = Signal(object, object)
-    """A recording before and after an edit, an undo or a redo."""
+    """The current recording before and after an edit, an undo or a redo."""
+    revised = Signal(list)
+    """Pairs of recordings before and after: all that one step changed, be it one recording or thousands."""
     changed = Signal()
     """The current recording looks different: it was selected, previewed, edited or tracked."""
     saved = Signal(str)
-    """The recording with this id, or its run, changed in the study."""
+    """The run of the recording with this id changed in the study, or it is current and was edited."""
     settings_changed = Signal()
     confirming = Signal()
     """Text that is typed but not confirmed must be entered now."""
@@ -107,6 +113,13 @@ class Session(QObject):
         if key == self._current:
             self.changed.emit()
 
+    def tell_of(self, error: Exception) -> None:
+        """Of work that nobody asked for: only an unexpected error is worth a dialog."""
+        if isinstance(error, AntwalkError):
+            self.said.emit(str(error))
+        else:
+            self.failed.emit(error)
+
     def select(self, key: str | None) -> None:
         if key != self._current:
             self.confirming.emit()
@@ -120,10 +133,10 @@ class Session(QObject):
             self.changed.emit()
 
     def add(self, recordings: Sequence[Recording]) -> None:
-        self._push_listing("Open", recordings, present=True)
+        self.edit_many(f"Open {counted(recordings)}", added=recordings)
 
     def remove(self, recordings: Sequence[Recording]) -> None:
-        self._push_listing("Remove", recordings, present=False)
+        self.edit_many(f"Remove {counted(recordings)}", removed=recordings)
 
     def edit(self, text: str, recording: Recording, animal: str = "") -> None:
         """Put `recording` in place of the one with its id, as an undo step called `text`.
@@ -135,8 +148,55 @@ class Session(QObject):
             self.changed.emit()
         else:
             was = self._animals.get(recording.id, "")
-            forward, back = partial(self._put, recording, animal or was), partial(self._put, before, was)
-            self.undo_stack.push(Command(text, forward, back))
+            forward = partial(self._put, before, recording, animal or was)
+            self.undo_stack.push(Command(text, forward, partial(self._put, recording, before, was)))
+
+    def edit_many(
+        self,
+        text: str,
+        recordings: Sequence[Recording] = (),
+        added: Sequence[Recording] = (),
+        removed: Sequence[Recording] = (),
+    ) -> None:
+        """One undo step, saved whole or not at all. Each of `recordings` replaces the one with its id."""
+        self.confirming.emit()
+        edits = [(self.recordings[new.id], new) for new in recordings if new != self.recordings[new.id]]
+        if edits or added or removed:
+            back = partial(self._apply, [(after, before) for before, after in edits], removed, added)
+            self.undo_stack.push(Command(text, partial(self._apply, edits, added, removed), back))
+
+    def take_saved(self, recordings: Sequence[Recording]) -> None:
+        """Show recordings as a batch or another program has saved them. This is no undo step."""
+        known = self.recordings
+        if not (pairs := [(known[new.id], new) for new in recordings if known.get(new.id, new) != new]):
+            return
+        shown = self.track
+        for _, new in pairs:
+            known[new.id] = new
+            self._runs.pop(new.id, None)
+        current = next((pair for pair in pairs if pair[0].id == self._current), None)
+        if current:
+            self._preview = None
+            self.edited.emit(*current)
+        self.revised.emit(pairs)
+        if current:
+            if shown and self.track and shown.id != self.track.id:
+                self.animal_selected.emit()
+            self.reread_run(current[0].id)
+
+    def reread(self) -> None:
+        """Take in whatever another program has saved."""
+        try:
+            recordings, settings = self.study.recordings(), self.study.analysis_settings()
+        except AntwalkError as error:
+            self.failed.emit(error)
+            return
+        self.take_saved(recordings)
+        if [recording.id for recording in recordings] != list(self.recordings):
+            self._list(recordings, self._current)
+        if settings != self._settings["m"]:
+            self._settings["m"] = settings
+            self.settings_changed.emit()
 
     def edit_track(self, text: str | None, **changes: Any) -> None:
         """Change the current track. Without `text` this is a preview, for `commit` to end."""
@@ -170,53 +230,54 @@ class Session(QObject):
             self._preview = recording
             self.changed.emit()
 
-    def _push_listing(self, verb: str, recordings: Sequence[Recording], present: bool) -> None:
-        self.confirming.emit()
-        if recordings := [self.recordings.get(each.id, each) for each in recordings]:
-            what = "a recording" if len(recordings) == 1 else f"{len(recordings)} recordings"
-            changes = (partial(self._set_present, recordings, state) for state in (present, not present))
-            self.undo_stack.push(Command(f"{verb} {what}", *changes))
-
-    def _put(self, recording: Recording, animal: str) -> bool:
-        try:
-            self.study.put(recording)
-        except AntwalkError as error:
-            self.failed.emit(error)
-            self.changed.emit()
+    def _put(self, before: Recording, after: Recording, animal: str) -> bool:
+        shown = self.track
+        if not self._apply([(before, after)]):
             return False
-        before, shown = self.recordings[recording.id], self.track
-        self.recordings[recording.id], self._preview, self._animals[recording.id] = recording, None, animal
-        self._runs.pop(recording.id, None)
-        self.edited.emit(before, recording)
-        if recording.id != self._current:
-            self._select(recording.id)
+        self._animals[after.id] = animal
+        if after.id != self._current:
+            self._select(after.id)
         elif shown and self.track and shown.id != self.track.id:
             self.animal_selected.emit()
-        self.reread_run(recording.id)
+            self.changed.emit()
         return True
 
-    def _set_present(self, recordings: Sequence[Recording], present: bool) -> bool:
-        order = list(self.recordings)
-        place = order.index(self._current) if self._current else 0
+    def _apply(
+        self,
+        edits: Sequence[tuple[Recording, Recording]],
+        added: Sequence[Recording] = (),
+        removed: Sequence[Recording] = (),
+    ) -> bool:
         try:
-            for recording in recordings:
-                (self.study.put if present else self.study.remove)(recording)
+            saved = self.study.apply(edits, added, removed)
+            listed = self.study.recordings() if added or removed else None
         except AntwalkError as error:
-            self.failed.emit(error)
+            self._refuse(error)
             return False
-        finally:
-            self._list(self.study.recordings(), recordings[0].id if present else self._current, place)
+        self.take_saved(saved)
+        if listed is not None:
+            place = list(self.recordings).index(self._current) if self._current else 0
+            self.take_saved(listed)
+            self._list(listed, added[0].id if added else self._current, place)
         return True
 
     def _put_settings(self, settings: AnalysisSettings, unit: Unit) -> bool:
         stored = settings if unit == "m" else _with_lengths(settings, self._settings["m"])
         try:
-            self.study.put_analysis_settings(stored)
-            self._settings |= {"m": stored, unit: settings}
+            stored = self.study.edit_analysis_settings(self._settings["m"], stored)
+            self._settings |= {unit: settings, "m": stored}
         except AntwalkError as error:
-            self.failed.emit(error)
-        self.settings_changed.emit()
-        return self.analysis_settings(unit) == settings
+            self._refuse(error)
+            return False
+        finally:
+            self.settings_changed.emit()
+        return True
+
+    def _refuse(self, error: AntwalkError) -> None:
+        self.failed.emit(error)
+        if isinstance(error, Overtaken):
+            self.reread()
+        self.changed.emit()
 
     def _list(self, recordings: Sequence[Recording], wanted: str | None, place: int = 0) -> None:
         self.recordings = {recording.id: recording for recording in recordings}

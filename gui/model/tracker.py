@@ -73,6 +73,7 @@ class Tracker(QObject):
         tuner.changed.connect(self._give_way)
         player.moved.connect(self._notice_seek)
         session.edited.connect(self._notice_edit)
+        session.revised.connect(self._notice_others)
         session.listed.connect(self._notice_removal)
         session.leaving.connect(self._abandon)
 
@@ -173,6 +174,12 @@ class Tracker(QObject):
         if self.recording and self.recording.id == after.id:
             self.following = False
             self._break_off()
+
+    def _notice_others(self, pairs: list[tuple[Recording, Recording]]) -> None:
+        shown = self._session.recording
+        for before, after in pairs:
+            if self.recording and self.recording.id == after.id and not (shown and shown.id == after.id):
+                self._notice_edit(before, after)
 
     def _notice_removal(self) -> None:
         if self.recording and self.recording.id not in self._session.recordings:

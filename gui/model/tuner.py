@@ -5,7 +5,7 @@ from contextlib import closing
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from analysis.errors import AntwalkError, Progress
+from analysis.errors import Progress
 from gui.model.news import News, Tally
 from gui.model.player import Player
 from gui.model.session import Session
@@ -30,7 +30,7 @@ class Tuner(QObject):
         self.news: News | None = None
         self._session, self._player = session, player
         self._worker = LatestWorker(self)
-        self._worker.failed.connect(self._fail)
+        self._worker.failed.connect(session.tell_of)
         self._told.connect(self._take_news, Qt.ConnectionType.QueuedConnection)
         session.changed.connect(self._follow_session)
         session.saved.connect(self._follow_session)
@@ -74,9 +74,3 @@ class Tuner(QObject):
         if self.recording and self.recording.id == key:
             self.news = news
             self.changed.emit()
-
-    def _fail(self, error: Exception) -> None:
-        if isinstance(error, AntwalkError):
-            self._session.said.emit(str(error))
-        else:
-            self._session.failed.emit(error)

@@ -1,6 +1,4 @@
-"""The models that every view is given, and the state that a recording is in."""
-
-from enum import Enum, auto
+"""The models that every view is given."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,21 +10,13 @@ from gui.model.regions import Regions
 from gui.model.results import Results
 from gui.model.review import Review
 from gui.model.session import Session
+from gui.model.standings import Standings
 from gui.model.tracker import Tracker
 from gui.model.tuner import Tuner
 from tracking.calibration import Point
 from tracking.study.model import Recording, Track
+from tracking.study.standing import Stage, stage_of
 from tracking.study.store import Study
-
-
-class Stage(Enum):
-    IMPORTED = auto()
-    NEW = auto()
-    READY = auto()
-    TRACKING = auto()
-    UNFINISHED = auto()
-    OUTDATED = auto()
-    TRACKED = auto()
 
 
 class Workspace(QObject):
@@ -36,6 +26,7 @@ class Workspace(QObject):
     def __init__(self, study: Study, parent: QObject) -> None:
         super().__init__(parent)
         self.session = Session(study, self)
+        self.standings = Standings(self.session)
         self.player = Player(self.session)
         self.tuner = Tuner(self.session, self.player)
         self.tracker = Tracker(self.session, self.player, self.tuner)
@@ -56,17 +47,9 @@ class Workspace(QObject):
         return self.tracker.running or self.finder.placing or any(model.busy for model in models)
 
     def stage(self, recording: Recording) -> Stage:
-        if not recording.files:
-            return Stage.IMPORTED
         if self.tracker.is_on(recording):
             return Stage.TRACKING
-        if not any(track.ready for track in recording.tracks):
-            return Stage.NEW
-        if not (run := self.session.run_for(recording)):
-            return Stage.READY
-        if run.outdated:
-            return Stage.OUTDATED
-        return Stage.TRACKED if run.finished else Stage.UNFINISHED
+        return stage_of(recording, self.session.run_for(recording) if recording.files else None)
 
     def place(self, track: Track, frame: int) -> Point | None:
         """Where the animal was found in this frame, or else clicked."""
@@ -77,6 +60,7 @@ class Workspace(QObject):
 
     def close(self) -> None:
         for model in (
+            self.standings,
             self.finder,
             self.tuner,
             self.tracker,

@@ -5,12 +5,13 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gui.model.camera import lens_of
-from gui.model.workspace import Stage, Workspace
+from gui.model.workspace import Workspace
 from gui.shell.theme import THEMES, icon
 from gui.video.region_tools import ArenaTool, ExcludeTool, IncludeTool
 from gui.video.scale_tools import CornersTool, LineTool
 from gui.video.toolbox import Toolbox
 from gui.video.tools import AnimalTool, AntTool, BackgroundTool, MoveTool, RetrackTool, SwapTool
+from tracking.study.standing import Stage
 
 _Keys = QKeySequence.StandardKey
 

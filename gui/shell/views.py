@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from gui.model.workspace import Stage, Workspace
+from gui.model.workspace import Workspace
 from gui.shell.actions import Actions
 from gui.shell.analysis_strip import AnalysisStrip
 from gui.shell.preferences import Preferences
+from tracking.study.standing import Stage
 
 if TYPE_CHECKING:
     from gui.analyse.catalogue import Entry

@@ -11,8 +11,9 @@ from analysis.tables.metadata import metadata_text
 from analysis.trajectory import Trajectory, Unit
 from analysis.walker.settings import PAPER_RATE_HZ, AnalysisSettings
 from gui.model.animals import label_of, number_of
-from gui.model.workspace import Stage, Workspace
+from gui.model.workspace import Workspace
 from tracking.study.model import Recording
+from tracking.study.standing import Stage
 from tracking.study.store import Study
 
 _NOT_DONE = {

@@ -19,13 +19,14 @@ from PySide6.QtWidgets import (
 from analysis.errors import AntwalkError
 from analysis.output import AlreadyExists
 from analysis.trajectory import Unit
-from gui.model.workspace import Stage, Workspace
+from gui.model.workspace import Workspace
 from gui.shell.dialogs import FolderChoice, ask
 from gui.shell.preferences import Preferences
 from gui.shell.progress import TaskProgress
 from gui.shell.widgets import configured, label
 from gui.study.export import Export, Obstacle, obstacles, write
 from gui.workers import LatestWorker
+from tracking.study.standing import Stage
 
 _UNITS: tuple[Unit, ...] = ("m", "px")
 _OBSTACLES_SHOWN = 3

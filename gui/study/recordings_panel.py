@@ -4,11 +4,12 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QListView, QPlainTextEdit, QVBoxLayout, QWidget
 
-from gui.model.workspace import Stage, Workspace
+from gui.model.workspace import Workspace
 from gui.shell import theme
 from gui.shell.actions import Actions
 from gui.shell.widgets import configured, label, plain_tip
 from gui.study.animals_panel import AnimalsPanel
+from tracking.study.standing import Stage
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

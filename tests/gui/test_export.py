@@ -99,7 +99,9 @@ def test_a_track_is_not_exported_until_it_has_its_new_settings(ready, tmp_path, 
 
 def test_an_outdated_track_is_not_exported(launch, ready, tmp_path):
     recording, track = ready.session.recording, ready.session.track
-    ready.session.study.put(recording.with_track(replace(track, settings=replace(track.settings, gamma=0.5))))
+    ready.session.study.edit(
+        recording, recording.with_track(replace(track, settings=replace(track.settings, gamma=0.5)))
+    )
     ready.close()
     dialog = open_dialog(launch(), tmp_path)
     assert "track it again" in dialog.message.text() and not dialog.go.isEnabled()

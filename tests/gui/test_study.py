@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from analysis.errors import AntwalkError
 from analysis.trajectory import Metadata
-from gui.model.workspace import Stage
 from gui.shell.theme import apply_theme
+from tracking.study.standing import Stage
 from tracking.study.store import Study, unnamed_folder
 from tracking.synthetic import demo
 
@@ -151,7 +151,7 @@ def test_an_edit_that_cannot_be_saved_is_reported_and_not_shown_as_made(clicked,
         raise AntwalkError("study: the disk is full")
 
     user, steps = clicked, clicked.session.undo_stack.count()
-    monkeypatch.setattr(Study, "put", full)
+    monkeypatch.setattr(Study, "apply", full)
     user.keys("Right", "]")
     assert user.answer("OK") == "study: the disk is full"
     assert user.session.track.end is None and user.session.undo_stack.count() == steps

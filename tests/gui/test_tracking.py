@@ -3,9 +3,9 @@ from PySide6.QtCore import QPointF
 
 from analysis.trajectory import Trajectory
 from analysis.walker.results import analyse
-from gui.model.workspace import Stage
 from tracking.points import positions
 from tracking.study.recordings import study_trajectories
+from tracking.study.standing import Stage
 
 
 def stage(user):

@@ -2,9 +2,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from gui.model.workspace import Stage
 from gui.setup.preset_box import DELETE, SAVE
 from tracking.colour.presets import saved_presets
+from tracking.study.standing import Stage
 from tracking.video.reader import Video
 
 

@@ -49,8 +49,10 @@ def doubts(points: Points, length_px: float) -> dict[Kind, NDArray[np.bool_]]:
     return tests
 
 
-def find_suspects(points: Points, length_px: float, corrections: Sequence[Correction] = ()) -> list[Suspect]:
-    """In order of time. What the user has cut is no gap to look at again."""
+def find_suspects(
+    points: Points, length_px: float, corrections: Sequence[Correction] = (), approved: Sequence[Suspect] = ()
+) -> list[Suspect]:
+    """In order of time. What the user has cut or approved is nothing to look at again."""
     open_ = np.ones(len(points), bool)
     for cut in corrections:
         if cut.kind == "cut":
@@ -60,7 +62,7 @@ def find_suspects(points: Points, length_px: float, corrections: Sequence[Correc
         frames = points["frame"][rows & open_]
         breaks = np.flatnonzero(np.diff(frames) > (1 if kind == "gap" else _MERGE_FRAMES)) + 1
         suspects += [Suspect(int(run[0]), int(run[-1]), kind) for run in np.split(frames, breaks) if len(run)]
-    return sorted(suspects)
+    return sorted(set(suspects) - set(approved))
 
 
 def hardest_frames(points: Points, count: int) -> list[tuple[int, float, float]]:

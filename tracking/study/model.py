@@ -22,6 +22,12 @@ from tracking.video.options import VideoOptions
 _FINGERPRINT_BYTES = 1 << 16
 
 
+def digest(*values: object) -> str:
+    """Through JSON and back with every number a float, so that 40 and 40.0 are the same setting."""
+    plain = json.loads(msgspec.json.encode(values, enc_hook=float), parse_int=float)
+    return hashlib.sha256(repr(plain).encode()).hexdigest()[:32]
+
+
 def _new_id() -> str:
     return uuid.uuid4().hex
 
@@ -83,17 +89,17 @@ class VideoFile:
 
     @classmethod
     def at(cls, path: Path) -> Self:
-        digest = hashlib.sha256()
+        summed = hashlib.sha256()
         if path.is_dir():
-            digest.update(repr(sorted((f.name, f.stat().st_size) for f in path.iterdir())).encode())
+            summed.update(repr(sorted((f.name, f.stat().st_size) for f in path.iterdir())).encode())
         else:
             size = path.stat().st_size
-            digest.update(str(size).encode())
+            summed.update(str(size).encode())
             with path.open("rb") as file:
                 for offset in (0, size // 2, max(size - _FINGERPRINT_BYTES, 0)):
                     file.seek(offset)
-                    digest.update(file.read(_FINGERPRINT_BYTES))
-        return cls(str(path.resolve()), digest.hexdigest()[:32])
+                    summed.update(file.read(_FINGERPRINT_BYTES))
+        return cls(str(path.resolve()), summed.hexdigest()[:32])
 
 
 @dataclass(frozen=True)
@@ -153,7 +159,4 @@ class Recording:
 
     def tracking_key(self) -> str:
         """A digest of all that the tracker's positions depend on. Equal keys give equal points."""
-        inputs = ([file.fingerprint for file in self.files], self.options, self.targets())
-        # Through JSON and back with every number a float, so that 40 and 40.0 are the same setting.
-        plain = json.loads(msgspec.json.encode(inputs, enc_hook=float), parse_int=float)
-        return hashlib.sha256(repr(plain).encode()).hexdigest()[:32]
+        return digest([file.fingerprint for file in self.files], self.options, self.targets())

@@ -5,12 +5,13 @@ import os
 import sqlite3
 import tempfile
 import threading
+import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 import msgspec
 import numpy as np
@@ -21,38 +22,21 @@ from analysis.output import staged_file
 from analysis.trajectory import Trajectory
 from analysis.walker.settings import AnalysisSettings
 from tracking.points import POINT, Points
+from tracking.study.database import connect, named_errors, verified
+from tracking.study.merge import Conflict, merged
 from tracking.study.model import Recording
 
 SUFFIX = ".antwalk"
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"AntW")
 _RUNS_KEPT = 6
-
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE settings (name TEXT PRIMARY KEY, document TEXT NOT NULL);
-CREATE TABLE recordings (
-    position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, document TEXT NOT NULL,
-    removed INTEGER NOT NULL DEFAULT 0);
-CREATE TABLE runs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    recording TEXT NOT NULL REFERENCES recordings (id) ON DELETE CASCADE,
-    key TEXT NOT NULL, next_frame INTEGER NOT NULL, checkpoint TEXT NOT NULL, problems TEXT NOT NULL,
-    UNIQUE (recording, key));
-CREATE TABLE points (
-    run INTEGER NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
-    track TEXT NOT NULL, first_frame INTEGER NOT NULL, data BLOB NOT NULL,
-    UNIQUE (run, track, first_frame));
-CREATE TABLE imported (
-    recording TEXT PRIMARY KEY REFERENCES recordings (id) ON DELETE CASCADE,
-    unit TEXT NOT NULL, data BLOB NOT NULL);
-COMMIT;
-"""
 _IMPORTED_ROW = np.dtype(
     [("frame", "<i8"), ("t", "<f8"), ("xy", "<f8", 2), ("status", "u1"), ("repeat", "?")]
 )
+
+RemarkKind = Literal["failure", "quality"]
+
+
+class Overtaken(AntwalkError):
+    """An edit was not saved, as what it changes has been changed since."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +57,7 @@ class Study:
 
     def __init__(self, path: Path, create: bool = False) -> None:
         self._lock = threading.RLock()
-        self._seen: dict[str, str] = {}
+        self._decoded: dict[str, tuple[str, Recording]] = {}
         self._open(path, create)
 
     @classmethod
@@ -105,7 +89,7 @@ class Study:
             return
         with self._lock:
             with (
-                self._errors(path),
+                named_errors(path),
                 staged_file(path, overwrite) as scratch,
                 closing(sqlite3.connect(scratch)) as copy,
             ):
@@ -117,34 +101,47 @@ class Study:
             original, was_named = self.path, self.is_named
             self._db.close()
             self._open(path, create=False)
-            self._seen.clear()
-            self.recordings()
             if not was_named:
                 original.unlink()
+
+    def outside_version(self) -> int:
+        """A number that changes whenever another program saves something."""
+        with self._transaction() as db:
+            return db.execute("PRAGMA data_version").fetchone()[0]
 
     def recordings(self) -> list[Recording]:
         with self._transaction() as db:
             rows = db.execute("SELECT id, document FROM recordings WHERE NOT removed ORDER BY position")
-            documents = dict(rows.fetchall())
-            self._seen.update(documents)
-            return [_decode(document, self.path.parent) for document in documents.values()]
+            return [self._recording(*row) for row in rows.fetchall()]
+
+    def recording(self, key: str) -> Recording | None:
+        """As it is saved now, or None if it has been removed."""
+        with self._transaction() as db:
+            return self._stored(db, key)
 
     def put(self, recording: Recording) -> None:
-        """Add a recording, replace the one with its id, or bring a removed one back with its points."""
-        document = _encode(recording, self.path.parent)
-        with self._lock:
-            with self._transaction(write=True) as db:
-                stored = db.execute("SELECT document FROM recordings WHERE id = ?", [recording.id]).fetchone()
-                if stored and stored[0] != self._seen.get(recording.id):
-                    raise AntwalkError(
-                        f"{self.path}: {recording.name} was changed by another program; open the study again"
-                    )
-                db.execute(
-                    "INSERT INTO recordings (id, document) VALUES (?, ?)"
-                    " ON CONFLICT (id) DO UPDATE SET document = excluded.document, removed = 0",
-                    (recording.id, document),
-                )
-            self._seen[recording.id] = document
+        """Add a recording, or bring a removed one back as it was, with its points."""
+        self.apply(added=[recording])
+
+    def edit(self, before: Recording, after: Recording) -> Recording:
+        return self.apply([(before, after)])[0]
+
+    def apply(
+        self,
+        edits: Sequence[tuple[Recording, Recording]] = (),
+        added: Sequence[Recording] = (),
+        removed: Sequence[Recording] = (),
+    ) -> list[Recording]:
+        """Save all of it or none, and return the edited recordings as they now are.
+
+        An edit is a recording before and after. Only what differs is changed, so whatever else was saved
+        meanwhile stays. If that touched the same thing, this raises `Overtaken`.
+        """
+        with self._transaction(write=True) as db:
+            self._add(db, added)
+            saved = [self._edit(db, *edit) for edit in edits]
+            db.executemany("UPDATE recordings SET removed = 1 WHERE id = ?", [[each.id] for each in removed])
+        return saved
 
     def put_imported(self, imported: Mapping[Recording, Trajectory]) -> None:
         """Add recordings that have a track from a table and no video."""
@@ -153,32 +150,43 @@ class Study:
                 rows = np.empty(len(trajectory), _IMPORTED_ROW)
                 for name in _IMPORTED_ROW.names or ():
                     rows[name] = getattr(trajectory, name)
-                self._seen[recording.id] = document = _encode(recording, self.path.parent)
-                db.execute("INSERT INTO recordings (id, document) VALUES (?, ?)", (recording.id, document))
-                db.execute(
-                    "INSERT INTO imported VALUES (?, ?, ?)", (recording.id, trajectory.unit, rows.tobytes())
-                )
+                self._add(db, [recording])
+                row = (recording.id, trajectory.unit, rows.tobytes(), zlib.crc32(rows.tobytes()))
+                db.execute("INSERT INTO imported VALUES (?, ?, ?, ?)", row)
 
     def imported(self, recording: Recording) -> Trajectory:
         with self._transaction() as db:
-            query = "SELECT unit, data FROM imported WHERE recording = ?"
-            unit, data = db.execute(query, [recording.id]).fetchone()
-        rows = np.frombuffer(data, _IMPORTED_ROW)
+            query = "SELECT unit, data, crc FROM imported WHERE recording = ?"
+            unit, data, crc = db.execute(query, [recording.id]).fetchone()
+            rows = np.frombuffer(verified(data, crc), _IMPORTED_ROW)
         columns = {name: rows[name].copy() for name in _IMPORTED_ROW.names or ()}
         return Trajectory(recording.name, unit=unit, metadata=recording.tracks[0].metadata, **columns)
 
-    def remove(self, recording: Recording) -> None:
-        with self._transaction(write=True) as db:
-            db.execute("UPDATE recordings SET removed = 1 WHERE id = ?", [recording.id])
-
     def analysis_settings(self) -> AnalysisSettings:
         with self._transaction() as db:
-            row = db.execute("SELECT document FROM settings WHERE name = 'analysis'").fetchone()
-            return msgspec.json.decode(row[0], type=AnalysisSettings) if row else AnalysisSettings()
+            return _analysis_settings(db)
 
-    def put_analysis_settings(self, settings: AnalysisSettings) -> None:
+    def edit_analysis_settings(self, before: AnalysisSettings, after: AnalysisSettings) -> AnalysisSettings:
+        """As `edit` does for a recording."""
         with self._transaction(write=True) as db:
+            try:
+                settings = merged(before, after, _analysis_settings(db))
+            except Conflict:
+                raise Overtaken(f"{self.path}: not saved, as another program changed that setting") from None
             db.execute("REPLACE INTO settings VALUES ('analysis', ?)", [_json(settings)])
+        return settings
+
+    def remarks(self, kind: RemarkKind, key: str | None = None) -> dict[str, tuple[str, str]]:
+        """For each recording, or the one with this id: what the remark holds for, and its text."""
+        query = "SELECT recording, key, document FROM remarks WHERE kind = ?"
+        with self._transaction() as db:
+            rows = db.execute(query + " AND recording = ?", (kind, key)) if key else db.execute(query, [kind])
+            return {recording: (holds_for, text) for recording, holds_for, text in rows}
+
+    def put_remarks(self, kind: RemarkKind, remarks: Mapping[str, tuple[str, str]]) -> None:
+        with self._transaction(write=True) as db:
+            rows = [(recording, kind, *remark) for recording, remark in remarks.items()]
+            db.executemany("REPLACE INTO remarks VALUES (?, ?, ?, ?)", rows)
 
     def run_for(self, recording: Recording) -> Run | None:
         """The run made with the recording's present settings, or else its latest one."""
@@ -198,9 +206,9 @@ class Study:
         """The tracker's own points, by track id."""
         chunks = defaultdict(list)
         with self._transaction() as db:
-            rows = db.execute("SELECT track, data FROM points WHERE run = ? ORDER BY first_frame", [run.id])
-            for track, data in rows:
-                chunks[track].append(data)
+            query = "SELECT track, data, crc FROM points WHERE run = ? ORDER BY first_frame"
+            for track, data, crc in db.execute(query, [run.id]).fetchall():
+                chunks[track].append(verified(data, crc))
         return {track: np.frombuffer(b"".join(data), POINT) for track, data in chunks.items()}
 
     def extend_run(
@@ -218,7 +226,7 @@ class Study:
                 "SELECT id, next_frame FROM runs WHERE recording = ? AND key = ?", (recording.id, key)
             ).fetchone()
             if row and row[1] != frames.start:
-                raise AntwalkError(f"{self.path}: another program is tracking {recording.name}")
+                raise Overtaken(f"{self.path}: another program is tracking {recording.name}")
             state = (frames.stop, checkpoint, _json(problems))
             if row:
                 run = row[0]
@@ -228,9 +236,10 @@ class Study:
             else:
                 insert = "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?)"
                 run = db.execute(insert, (recording.id, key, *state)).lastrowid
+            chunks = ((track, rows.tobytes()) for track, rows in points.items())
             db.executemany(
-                "INSERT INTO points VALUES (?, ?, ?, ?)",
-                [(run, track, frames.start, rows.tobytes()) for track, rows in points.items()],
+                "INSERT INTO points VALUES (?, ?, ?, ?, ?)",
+                [(run, track, frames.start, data, zlib.crc32(data)) for track, data in chunks],
             )
             if frames.stop >= recording.stop:  # only a whole run may push older ones out
                 db.execute(
@@ -243,38 +252,45 @@ class Study:
         self.path = path.resolve()
         if not create and not self.path.is_file():
             raise AntwalkError(f"{path}: no such study")
-        with self._errors(self.path):
-            self._db = sqlite3.connect(self.path, timeout=10, isolation_level=None, check_same_thread=False)
-            try:
-                if create and self.path.stat().st_size == 0:
-                    self._db.executescript(_SCHEMA)
-                self._check_format()
-                self._db.execute("PRAGMA foreign_keys = ON")
-            except BaseException:
-                self._db.close()
-                raise
+        self._decoded.clear()
+        with named_errors(self.path):
+            self._db = connect(self.path, create)
 
-    def _check_format(self) -> None:
-        if self._db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-            raise AntwalkError(f"{self.path}: not an Antwalk study")
-        if self._db.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-            raise AntwalkError(f"{self.path}: saved by a newer Antwalk; update Antwalk to open it")
+    def _recording(self, key: str, document: str) -> Recording:
+        if self._decoded.get(key, ("",))[0] != document:
+            self._decoded[key] = document, _decode(document, self.path.parent)
+        return self._decoded[key][1]
+
+    def _stored(self, db: sqlite3.Connection, key: str) -> Recording | None:
+        row = db.execute("SELECT document FROM recordings WHERE id = ? AND NOT removed", [key]).fetchone()
+        return self._recording(key, row[0]) if row else None
+
+    def _add(self, db: sqlite3.Connection, recordings: Sequence[Recording]) -> None:
+        db.executemany(
+            "INSERT INTO recordings (id, document) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET removed = 0",
+            [(recording.id, _encode(recording, self.path.parent)) for recording in recordings],
+        )
+
+    def _edit(self, db: sqlite3.Connection, before: Recording, after: Recording) -> Recording:
+        folder = self.path.parent
+        if not (now := self._stored(db, before.id)):
+            raise Overtaken(f"{self.path}: not saved, as {before.name} has been removed from the study")
+        if now != before:
+            try:
+                # Through JSON, so that only differences that can be saved count.
+                was, wanted = (_decode(_encode(each, folder), folder) for each in (before, after))
+                after = merged(was, wanted, now)
+            except Conflict:
+                cause = f"a batch or another program has changed that part of {before.name}"
+                raise Overtaken(f"{self.path}: not saved, as {cause}") from None
+        db.execute("UPDATE recordings SET document = ? WHERE id = ?", (_encode(after, folder), after.id))
+        return after
 
     @contextmanager
     def _transaction(self, write: bool = False) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._errors(self.path), self._db:
+        with self._lock, named_errors(self.path), self._db:
             self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield self._db
-
-    @staticmethod
-    @contextmanager
-    def _errors(path: Path) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            raise AntwalkError(f"{path}: cannot use the study: {error}") from error
-        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-            raise AntwalkError(f"{path}: damaged, or not an Antwalk study: {error}") from error
 
 
 def unnamed_folder() -> Path:
@@ -285,6 +301,11 @@ def unnamed_folder() -> Path:
 
 def is_study(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
+
+
+def _analysis_settings(db: sqlite3.Connection) -> AnalysisSettings:
+    row = db.execute("SELECT document FROM settings WHERE name = 'analysis'").fetchone()
+    return msgspec.json.decode(row[0], type=AnalysisSettings) if row else AnalysisSettings()
 
 
 def _json(value: object) -> str:

@@ -77,10 +77,11 @@ def test_corrections_outlast_new_settings_and_reach_the_export(tmp_path):
     corrections = (Correction("cut", 5, 9), Correction("retrack", 30, 30, 81, 90))
     with Footage(video) as footage, Study(tmp_path / "s.antwalk", create=True) as study:
         recording, click = new_recording(footage.video), Click(0, 20, 30)
+        study.put(recording)
         for threshold in (0.3, 0.4):
             settings = replace(settings_from_click(footage, click), threshold=threshold)
             track = replace(recording.tracks[0], click=click, settings=settings, corrections=corrections)
-            study.put(recording := recording.with_track(track))
+            recording = study.edit(recording, recording.with_track(track))
             list(track_recording(study, recording, footage))
             points = study.points(study.run_for(recording))[track.id]
             assert errors(track_points(track, points), path)[10:30].max() < 0.1

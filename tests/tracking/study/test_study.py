@@ -61,7 +61,7 @@ def track(study, recording, batches=None):
 
 def test_work_is_there_on_reopening_in_metres(study, recording, filmed):
     track(study, recording)
-    study.put_analysis_settings(AnalysisSettings(epsilon=0.0007))
+    study.edit_analysis_settings(AnalysisSettings(), AnalysisSettings(epsilon=0.0007))
     with Study(study.path) as again:
         assert again.recordings() == [recording]
         assert again.analysis_settings().epsilon == 0.0007
@@ -101,7 +101,7 @@ def test_start_and_end_cut_the_track_and_may_lie_before_the_click(study, recordi
 
 def test_a_removed_recording_comes_back_with_its_points(study, recording):
     track(study, recording)
-    study.remove(recording)
+    study.apply(removed=[recording])
     assert study.recordings() == []
     study.put(recording)
     assert len(study_trajectories(study)[0]) == 100
@@ -114,7 +114,7 @@ def test_an_unnamed_study_moves_to_its_name(tmp_path, recording):
         track(study, recording)
         assert not study.is_named
         study.save_as(tmp_path / "deep" / "named.antwalk")
-        study.put(edited(recording, end=9))
+        study.edit(recording, edited(recording, end=9))
         assert study.is_named
         assert not first.exists()
     with Study(tmp_path / "deep" / "named.antwalk") as study:
@@ -150,9 +150,9 @@ def test_imported_tracks_are_kept_whole(study):
 def test_a_second_program_cannot_undo_an_edit_unseen(study, recording):
     with Study(study.path) as second:
         second.recordings()
-        study.put(edited(recording, end=9))
+        study.edit(recording, edited(recording, end=9))
         with pytest.raises(AntwalkError, match="another program"):
-            second.put(edited(recording, end=20))
+            second.edit(recording, edited(recording, end=20))
     assert study.recordings()[0].tracks[0].end == 9
 
 

@@ -1,0 +1,122 @@
+"""How far each recording has come, and how good its tracks are."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from analysis.errors import AntwalkError
+from analysis.trajectory import Status
+from tracking.review.suspects import find_suspects
+from tracking.study.model import Recording, digest
+from tracking.study.store import Run, Study
+
+_AT_A_TIME = 100
+
+
+class Stage(Enum):
+    IMPORTED = auto()
+    NEW = auto()
+    READY = auto()
+    TRACKING = auto()
+    UNFINISHED = auto()
+    OUTDATED = auto()
+    TRACKED = auto()
+
+
+class Quality(NamedTuple):
+    lost: float
+    """The share of the track's frames that have no position."""
+    suspects: int
+    """The doubtful stretches that are left to review."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    stage: Stage
+    failure: str = ""
+    """Why the latest attempt to track it as it is now failed."""
+    missing: bool = False
+    """A video file is not where the study has it."""
+    quality: Mapping[str, Quality] = field(default_factory=dict)
+    """By track id, for a recording that is tracked or imported."""
+
+
+def stage_of(recording: Recording, run: Run | None) -> Stage:
+    """Never `TRACKING`, which the study cannot know."""
+    if not recording.files:
+        return Stage.IMPORTED
+    if not any(track.ready for track in recording.tracks):
+        return Stage.NEW
+    if not run:
+        return Stage.READY
+    if run.outdated:
+        return Stage.OUTDATED
+    return Stage.TRACKED if run.finished else Stage.UNFINISHED
+
+
+def standings(study: Study, recordings: Sequence[Recording]) -> Iterator[dict[str, Standing]]:
+    """By recording id, some at a time. Qualities are kept in the study, so points are read only once."""
+    rest = iter(recordings)
+    while some := list(islice(rest, _AT_A_TIME)):
+        measured: dict[str, tuple[str, str]] = {}
+        found = {recording.id: _standing(study, recording, measured) for recording in some}
+        if measured:
+            with suppress(AntwalkError):  # in a write-protected study they are measured each time
+                study.put_remarks("quality", measured)
+        yield found
+
+
+def mark_failed(study: Study, recording: Recording, cause: str) -> None:
+    """The mark lasts until the recording's videos or settings change. An empty cause takes it off."""
+    study.put_remarks("failure", {recording.id: (_attempt(recording), cause)})
+
+
+def failure_of(study: Study, recording: Recording) -> str:
+    holds_for, cause = study.remarks("failure", recording.id).get(recording.id, ("", ""))
+    return cause if cause and holds_for == _attempt(recording) else ""
+
+
+def _standing(study: Study, recording: Recording, measured: dict[str, tuple[str, str]]) -> Standing:
+    run = study.run_for(recording) if recording.stop else None
+    stage, missing = stage_of(recording, run), not all(path.exists() for path in recording.paths)
+    if stage not in (Stage.TRACKED, Stage.IMPORTED):
+        return Standing(stage, failure_of(study, recording), missing)
+    edits = [(t.id, t.first_frame, t.end, t.corrections, t.approved) for t in recording.tracks]
+    key = digest(run and (run.id, run.next_frame), edits)
+    holds_for, text = study.remarks("quality", recording.id).get(recording.id, ("", ""))
+    if holds_for != key:
+        try:
+            text = msgspec.json.encode(_quality(study, recording, run)).decode()
+        except AntwalkError as error:
+            return Standing(stage, str(error), missing)
+        measured[recording.id] = key, text
+    return Standing(stage, "", missing, msgspec.json.decode(text, type=dict[str, Quality]))
+
+
+def _quality(study: Study, recording: Recording, run: Run | None) -> dict[str, Quality]:
+    from tracking.study.recordings import track_points
+
+    if not run:
+        return {recording.tracks[0].id: Quality(_lost(study.imported(recording).status), 0)}
+    found, points = {}, study.points(run)
+    for track in recording.tracks:
+        if track.id in points:
+            rows = track_points(track, points[track.id])
+            suspects = find_suspects(rows, track.length_px, track.corrections, track.approved)
+            found[track.id] = Quality(_lost(rows["status"]), len(suspects))
+    return found
+
+
+def _lost(status: np.ndarray) -> float:
+    return float(np.mean(status == Status.LOST)) if len(status) else 1.0
+
+
+def _attempt(recording: Recording) -> str:
+    present = [path.exists() for path in recording.paths]
+    return digest(recording.tracking_key(), present, [arena.regions for arena in recording.arenas])
