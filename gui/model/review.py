@@ -13,7 +13,7 @@ from gui.model.results import Results
 from gui.model.session import Session
 from tracking.calibration import Point
 from tracking.review.corrections import Correction, interpolation
-from tracking.review.suspects import DESCRIPTIONS
+from tracking.review.suspects import DESCRIPTIONS, Suspect
 from tracking.study.model import Track
 
 CORRECTION_WORDS = {
@@ -67,7 +67,7 @@ class Review(QObject):
     @property
     def suspects(self) -> int:
         """How many all the animals have."""
-        return sum(len(result.suspects) for result in self._results.all.values())
+        return len(self._open())
 
     def select(self, one: int, other: int, passing: bool = False) -> None:
         """A `passing` selection lasts only while the frame on show is in it."""
@@ -95,18 +95,17 @@ class Review(QObject):
             self.wanted_in_view.emit(point)
 
     def go_to_suspect(self, direction: int) -> None:
-        """The next one for 1 and the one before for -1, through every animal in turn and round again."""
+        """The next one for 1, the one before for -1 and the first for 0, through every animal in turn."""
         recording, current = self._session.recording, self._session.track
         if not recording or not current:
             return
-        tracks = recording.tracks
-        found = [(n, s) for n, track in enumerate(tracks) for s in self._results.of(track).suspects]
+        tracks, found = recording.tracks, self._open()
         if not found:
             self._session.said.emit("Nothing is suspect.")
             return
         here = (tracks.index(current), self._player.index - (0 if self.selection else direction / 2))
-        if direction > 0:
-            place = next((i for i, (n, s) in enumerate(found) if (n, s.first) > here), 0)
+        if direction >= 0:
+            place = next((i for i, (n, s) in enumerate(found) if (n, s.first) > here or not direction), 0)
         else:
             place = max((i for i, (n, s) in enumerate(found) if (n, s.first) < here), default=len(found) - 1)
         self.begun.add(recording.id)
@@ -117,6 +116,15 @@ class Review(QObject):
         self._session.said.emit(
             f"Suspect {place + 1} of {len(found)}. {frames_text(first, last)}{whose}: {DESCRIPTIONS[kind]}."
         )
+
+    def approve(self) -> None:
+        """Leave the suspect that is selected, or else at this frame, as it is."""
+        if not (track := self._session.track):
+            return
+        here = [s for s in self._results.current.suspects if s.first <= self._player.index <= s.last]
+        here = [suspect for suspect in here if suspect not in track.approved]
+        if suspect := min(here, key=lambda s: (s.first, s.last) != self.selection, default=None):
+            self._session.edit_track("Approve a suspect", approved=(*track.approved, suspect))
 
     def put_point(self, kind: Literal["move", "retrack"], point: Point) -> None:
         session, picture = self._session, self._player.picture
@@ -167,6 +175,16 @@ class Review(QObject):
             for each, point in ((track, theirs), (other, mine)):
                 recording = recording.with_track(with_point(each, "retrack", frame, point))
             session.edit("Swap two animals", recording)
+
+    def _open(self) -> list[tuple[int, Suspect]]:
+        """Each with its animal's place. An approval counts at once, before the results have caught up."""
+        recording, current = self._session.recording, self._session.track
+        found = []
+        for place, track in enumerate(recording.tracks if recording else ()):
+            if not track.excluded or track == current:
+                approved = set(track.approved)
+                found += [(place, s) for s in self._results.of(track).suspects if s not in approved]
+        return found
 
     def _gap(self) -> tuple[int, int] | None:
         result, index = self._results.current, self._player.index

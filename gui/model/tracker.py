@@ -58,6 +58,8 @@ class Tracker(QObject):
         self.running = False
         self.following = False
         """The video shows the tracker's frames, until the user goes to another."""
+        self.taken: set[str] = set()
+        """The recordings that a batch is tracking."""
         self._session, self._player, self._tuner = session, player, tuner
         self._halt = Event()
         self._stopping = False
@@ -81,6 +83,8 @@ class Tracker(QObject):
     def can_start(self) -> bool:
         recording = self._session.recording
         if self.running or not recording or not self._player.up_to_date or not recording.stop:
+            return False
+        if recording.id in self.taken:
             return False
         run = self._session.run_for(recording)
         return not run or run.outdated or not run.finished

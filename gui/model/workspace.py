@@ -3,9 +3,11 @@
 from PySide6.QtCore import QObject, Signal
 
 from gui.model.ant import AntSetup
+from gui.model.batch import BatchRun
 from gui.model.camera import Camera
 from gui.model.finder import Finder
 from gui.model.player import Player
+from gui.model.queue import ReviewQueue
 from gui.model.regions import Regions
 from gui.model.results import Results
 from gui.model.review import Review
@@ -36,6 +38,8 @@ class Workspace(QObject):
         self.camera = Camera(self.session, self.results)
         self.regions = Regions(self.session)
         self.review = Review(self.session, self.player, self.results)
+        self.batch = BatchRun(self.session, self.tracker, self.standings)
+        self.queue = ReviewQueue(self.session, self.standings, self.player, self.results, self.review)
         self.player.opened.connect(self.changed)
         for model in (self.session, self.tracker, self.finder, self.ant, self.camera, self.regions):
             model.changed.connect(self.changed)
@@ -47,7 +51,7 @@ class Workspace(QObject):
         return self.tracker.running or self.finder.placing or any(model.busy for model in models)
 
     def stage(self, recording: Recording) -> Stage:
-        if self.tracker.is_on(recording):
+        if self.tracker.is_on(recording) or recording.id in self.tracker.taken:
             return Stage.TRACKING
         return stage_of(recording, self.session.run_for(recording) if recording.files else None)
 
@@ -60,6 +64,7 @@ class Workspace(QObject):
 
     def close(self) -> None:
         for model in (
+            self.batch,
             self.standings,
             self.finder,
             self.tuner,

@@ -147,7 +147,7 @@ def test_typed_text_stays_with_its_recording(launch, film, other_film):
 
 
 def test_an_edit_that_cannot_be_saved_is_reported_and_not_shown_as_made(clicked, monkeypatch):
-    def full(self, recording):
+    def full(self, *changes):
         raise AntwalkError("study: the disk is full")
 
     user, steps = clicked, clicked.session.undo_stack.count()

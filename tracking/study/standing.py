@@ -72,6 +72,20 @@ def standings(study: Study, recordings: Sequence[Recording]) -> Iterator[dict[st
         yield found
 
 
+def concern(recording: Recording, standing: Standing) -> tuple[float, ...] | None:
+    """Greater for a recording that needs a look more, and None for one that needs none.
+
+    Failures come first, then the share of frames lost, then the number of suspects and notes.
+    """
+    included = [track for track in recording.tracks if not track.excluded]
+    doubted = [q for track in included if (q := standing.quality.get(track.id)) and q.suspects]
+    notes = len(recording.notes) if standing.stage is Stage.TRACKED else 0
+    if not included or not (standing.failure or doubted or notes):
+        return None
+    lost = max((quality.lost for quality in doubted), default=0)
+    return bool(standing.failure), round(lost, 2), notes + sum(q.suspects for q in doubted), lost
+
+
 def mark_failed(study: Study, recording: Recording, cause: str) -> None:
     """The mark lasts until the recording's videos or settings change. An empty cause takes it off."""
     study.put_remarks("failure", {recording.id: (_attempt(recording), cause)})
