@@ -149,7 +149,7 @@ def run(study: Path, workers: int | None, retry: bool) -> int:
 @click.option("--exit-radius", metavar="MM", help="End the path when the ant is this far out.")
 @click.option("--wall-margin", metavar="MM", help="Leave out walking this close to the wall.")
 @click.option("--rate", "rate_hz", type=Numbers(), metavar="HZ", help="Resample; the paper has 25.")
-@click.option("--group-by", metavar="FIELD", help=f"One of {', '.join(GROUP_FIELDS)}.")
+@click.option("--group-by", metavar="FIELD", help=f"{', '.join(GROUP_FIELDS)}, or your own.")
 @click.option("--sectors", type=int, metavar="N", help="How many heading sectors (8).")
 @click.option("--headings-from", type=one_of("uphill", "release"), help="release reveals homing.")
 @click.option("--weighting", type=one_of("segments", "ants"), help="Which of them weigh equally.")

@@ -78,7 +78,7 @@ def publish_sections(
     sources, reading = describe(trajectories, origin, destination.folder)
     chosen, read = msgspec.to_builtins(settings), msgspec.to_builtins(reading)
     recipe = Recipe(COMMAND, chosen, settings.seed, sources, read, origin.notes)
-    attachments = [] if destination.tables_only else [_data_set(trajectories)]
+    attachments = [] if destination.tables_only else [_data_set([t for t in trajectories if not t.excluded])]
     if reading.copied:
         attachments.append(copy_of(trajectories))
     publication = Publication(TITLE, sections, recipe, MAIN_TABLES, attachments, _DRAWN_BY)
@@ -127,7 +127,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         f"The {'path' if ants == 1 else 'paths'} of {_counted(ants, 'ant')} {'was' if ants == 1 else 'were'} "
         "described by the Boltzmann walker of Khuong et al. (2013)"
         + f", in {len(groups)} groups by {settings.group_by.strip().lower()}" * (len(groups) > 1)
-        + f"; {left_out} more could not be analysed" * bool(left_out)
+        + f"; {left_out} more {'was' if left_out == 1 else 'were'} left out" * bool(left_out)
         + "."
     )
     limits = []

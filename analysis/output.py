@@ -1,11 +1,15 @@
 """Writing results so that they appear whole or not at all, and replace nothing unasked."""
 
+import os
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from analysis.errors import AntwalkError
+
+Retire = Callable[[Collection[Path]], Mapping[Path, Path | None]]
+"""Given the files that will arrive, the others that must go: each with a new name, or None to delete it."""
 
 
 class AlreadyExists(AntwalkError):
@@ -22,21 +26,37 @@ def refuse_existing(paths: Iterable[Path], overwrite: bool) -> None:
             raise AlreadyExists(path)
 
 
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
 @contextmanager
-def staged_folder(folder: Path, overwrite: bool = False) -> Iterator[Path]:
-    """Yield an empty scratch folder, whose files move into `folder` if the block succeeds."""
+def staged_folder(
+    folder: Path, overwrite: bool = False, retire: Retire = lambda arrivals: {}
+) -> Iterator[Path]:
+    """Yield an empty scratch folder, whose files arrive in `folder` if the block succeeds.
+
+    A new folder appears in one step, and so does a single file. Otherwise an error takes every move back.
+    """
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".antwalk-", dir=folder) as name:
-            scratch = Path(name)
+        (home := folder.parent if new else folder).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".antwalk-", dir=home, ignore_cleanup_errors=True) as name:
+            (scratch := Path(name, "new")).mkdir()
             yield scratch
-            moves = {f: folder / f.relative_to(scratch) for f in sorted(scratch.rglob("*")) if f.is_file()}
-            refuse_existing(moves.values(), overwrite)
-            for source, target in moves.items():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                source.replace(target)
+            arrivals = {folder / file.relative_to(scratch): file for file in files_in(scratch)}
+            for file in arrivals.values():
+                with file.open("rb+") as written:
+                    os.fsync(written.fileno())
+            if folder.exists():
+                refuse_existing(arrivals, overwrite)
+                _arrive(arrivals, retire(arrivals), Path(name))
+            else:
+                scratch.rename(folder)
     except OSError as error:
         raise AntwalkError(f"{folder}: cannot write here: {error.strerror or error}") from error
+    finally:
+        remove_if_empty(new if not folder.exists() else [])
 
 
 @contextmanager
@@ -45,3 +65,34 @@ def staged_file(path: Path, overwrite: bool = False) -> Iterator[Path]:
     refuse_existing([path], overwrite)
     with staged_folder(path.parent, overwrite) as scratch:
         yield scratch / path.name
+
+
+def remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _arrive(arrivals: Mapping[Path, Path], retired: Mapping[Path, Path | None], away: Path) -> None:
+    """All the old files leave before a new one comes, so the two are never mixed."""
+    replaced = [file for file in arrivals if file.is_file()] if len(arrivals) + len(retired) > 1 else []
+    leaving = {**dict.fromkeys(replaced), **retired}
+    moves = [(file, name or away / str(place)) for place, (file, name) in enumerate(leaving.items())]
+    _move_all([*moves, *((source, target) for target, source in arrivals.items())])
+    remove_if_empty(file.parent for file in retired)
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Or none: Windows cannot move a table that is open in a spreadsheet."""
+    for place, (source, target) in enumerate(moves):
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(target)
+        except BaseException as error:
+            for was, now in reversed(moves[: place + 1]):
+                if not was.exists():
+                    now.replace(was)
+            if isinstance(error, OSError):
+                file = target if source.name == target.name else source
+                raise AntwalkError(f"{file}: cannot be replaced: {error.strerror or error}") from error
+            raise

@@ -56,6 +56,14 @@ class Trajectory:
     metadata: Metadata = field(default_factory=Metadata)
     arena: Floats | None = None
     """The corners of the calibrated arena, shape (n, 2), in the same coordinates as `xy`."""
+    excluded: str = ""
+    """Why the user has left this ant out. It then has no rows, and is only named in the results."""
+
+    @classmethod
+    def left_out(cls, name: str, metadata: Metadata, reason: str) -> Self:
+        return replace(
+            cls.from_positions(np.empty(0), np.empty((0, 2)), name, "m", metadata), excluded=reason
+        )
 
     @classmethod
     def from_positions(

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from analysis.tables.metadata import with_fields
 from analysis.tables.paper_export import export_paper_format
 from analysis.tables.sources import read_trajectories
 from analysis.walker.settings import AnalysisSettings
@@ -111,6 +112,27 @@ def test_a_study_can_be_edited_and_deleted_afterwards(ants, tmp_path, capsys):
     (tmp_path / "b/tracks.npz").write_bytes(b"other")
     assert antwalk("repeat", tmp_path / "b", "-o", tmp_path / "c") == 1
     assert "tracks.npz: changed" in capsys.readouterr().err
+
+
+def test_excluded_ants_are_named_with_their_reason_and_own_fields_group(ants, tmp_path):
+    path = tmp_path / "ants.antwalk"
+    diets = ("10", "9", "9")
+    fed = [
+        replace(ant, name=f"ant {n}", metadata=with_fields(ant.metadata, {"Sugar": diet}))
+        for n, (ant, diet) in enumerate(zip([*ants, ants[0]], diets, strict=True))
+    ]
+    with Study(path, create=True) as study:
+        last = import_trajectories(study, fed)[-1]
+        study.edit(last, last.with_track(replace(last.tracks[0], excluded="lost a leg")))
+    assert antwalk("analyze", path, "-o", tmp_path / "results", "--tables-only", "--group-by", "SUGAR") == 0
+    assert pd.read_csv(tmp_path / "results/summary.csv")[["group", "n_ants"]].values.tolist() == [
+        [9, 1],
+        [10, 1],
+    ]
+    assert pd.read_csv(tmp_path / "results/excluded.csv").values.tolist() == [[9, "ant 2", "lost a leg"]]
+    assert antwalk("repeat", tmp_path / "results", "-o", tmp_path / "again") == 0
+    assert antwalk("export", path, "-o", tmp_path / "paper") == 0
+    assert len(read_trajectories([tmp_path / "paper"])) == 2
 
 
 def test_simulate_takes_its_parameters_from_flags(tmp_path):

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress, no_progress
-from analysis.output import refuse_existing
+from analysis.output import files_in, refuse_existing
 from analysis.publication.content import WIDTHS_MM, Attachment, Destination, Document, Plot, Section
-from analysis.publication.folder import files_in, publication_folder
+from analysis.publication.folder import publication_folder
 from analysis.publication.record import (
     FORMAT_VERSION,
     RECORD_NAME,

@@ -20,7 +20,7 @@ from analysis.trajectory import Metadata, Trajectory, Unit
 COPY_NAME = "tracks.npz"
 _ROW = np.dtype([("frame", "<i8"), ("t", "<f8"), ("xy", "<f8", 2), ("status", "u1"), ("repeat", "?")])
 _FIELDS = ("frame", "t", "xy", "status", "repeat")
-_Label = tuple[str, Unit, Metadata, list[list[float]] | None]
+_Label = tuple[str, Unit, Metadata, list[list[float]] | None, str]
 _COPIED_ROWS_PER_S = 700_000
 
 
@@ -86,7 +86,8 @@ def _track_checksum(track: Trajectory) -> str:
 
 def _label(track: Trajectory) -> bytes:
     arena = None if track.arena is None else track.arena.tolist()
-    return msgspec.json.encode((track.name, track.unit, track.metadata, arena), enc_hook=np.generic.item)
+    label = track.name, track.unit, track.metadata, arena, track.excluded
+    return msgspec.json.encode(label, enc_hook=np.generic.item)
 
 
 def as_recorded(trajectories: Sequence[Trajectory], recorded: Mapping[str, str]) -> list[Trajectory]:
@@ -120,8 +121,8 @@ def read_copy(record: Record, folder: Path) -> list[Trajectory]:
         columns = [np.split(kept[name], kept["ends"][:-1]) for name in _FIELDS]
         labels = [msgspec.json.decode(label, type=_Label) for label in kept["labels"].tolist()]
     return [
-        Trajectory(
-            name, frame, t, xy, status, repeat, unit, metadata, None if arena is None else np.array(arena)
+        Trajectory(name, frame, t, xy, status, repeat, unit, known, np.array(arena) if arena else None, why)
+        for (name, unit, known, arena, why), frame, t, xy, status, repeat in zip(
+            labels, *columns, strict=True
         )
-        for (name, unit, metadata, arena), frame, t, xy, status, repeat in zip(labels, *columns, strict=True)
     ]

@@ -15,7 +15,7 @@ from analysis.side_by_side import side_by_side
 from analysis.trajectory import Floats, Metadata, Trajectory, Unit
 from analysis.walker.correction import correct_group
 from analysis.walker.estimates import Correction
-from analysis.walker.groups import distinct_names, group_members
+from analysis.walker.groups import check_grouping, distinct_names, group_members
 from analysis.walker.protocol import Part, Wall, analysed_parts
 from analysis.walker.replica import Observed
 from analysis.walker.settings import AnalysisSettings
@@ -105,6 +105,7 @@ def analyse(
     """Segment the trajectories and describe each group. Without `correct`, only the quick raw means."""
     settings.check()
     unit = _common_unit(trajectories)
+    check_grouping(trajectories, settings.group_by)
     names = distinct_names(trajectories)
     members = group_members(trajectories, names, settings.group_by)
     share = (0.1 if correct else 0.5) / len(members)
@@ -113,7 +114,9 @@ def analyse(
     for done, (group, places) in enumerate(members.items()):
         progress(done * share)
         kept = {}
-        parts = analysed_parts([trajectories[i] for i in places], settings)
+        excluded += [Excluded(names[i], group, why) for i in places if (why := trajectories[i].excluded)]
+        places = [i for i in places if not trajectories[i].excluded]
+        parts = analysed_parts([trajectories[i] for i in places], settings) if places else []
         for i, part in zip(places, parts, strict=True):
             if isinstance(part, str):
                 excluded.append(Excluded(names[i], group, part))
@@ -179,7 +182,7 @@ def _uncorrected(name: str, kept: dict[str, Part], observed: Observed, settings:
 
 
 def _common_unit(trajectories: Sequence[Trajectory]) -> Unit:
-    example = {trajectory.unit: trajectory.name for trajectory in trajectories}
+    example = {trajectory.unit: trajectory.name for trajectory in trajectories if not trajectory.excluded}
     if not example:
         raise AntwalkError("There are no tracks to analyse.")
     if len(example) > 1:
@@ -187,7 +190,7 @@ def _common_unit(trajectories: Sequence[Trajectory]) -> Unit:
             f"{example['px']} is in pixels but {example['m']} is in metres: "
             "give every track a scale, or analyse them apart."
         )
-    return trajectories[0].unit
+    return next(iter(example))
 
 
 def _scaled_by_speed(epsilon: float, walks: Sequence[Moving]) -> list[float]:

@@ -25,7 +25,7 @@ class AnalysisSettings:
     exit_radius: float | None = None
     """The path ends when the ant is this far from its first position."""
     group_by: str = "inclination"
-    """One of `GROUP_FIELDS`, in any letter case."""
+    """One of `GROUP_FIELDS` or of the user's own fields, in any letter case."""
     sectors: int = 8
     seed: int = 0
     scale_epsilon: bool = False
@@ -53,8 +53,6 @@ class AnalysisSettings:
                 raise AntwalkError(f"{name} must be a length above zero.")
         if not 0 <= (self.start_radius or 0) < (self.exit_radius or math.inf):
             raise AntwalkError("The start radius must be zero or more, and less than the exit radius.")
-        if self.group_by.strip().lower() not in GROUP_FIELDS:
-            raise AntwalkError(f"Cannot group by {self.group_by!r}: choose from {', '.join(GROUP_FIELDS)}.")
         if not 1 <= self.sectors <= MOST_SECTORS:
             raise AntwalkError(f"The number of heading sectors must be from 1 to {MOST_SECTORS}.")
         if self.seed < 0:

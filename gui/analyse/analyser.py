@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from analysis.errors import AntwalkError, Progress
+from analysis.trajectory import Metadata, Trajectory
 from analysis.walker.settings import AnalysisSettings
-from gui.analyse.catalogue import Catalogue, Entry, trajectories_of
+from gui.analyse.catalogue import Catalogue, Entry
 from gui.analyse.document.pages import Page, page_of
 from gui.model.session import Session
 from gui.workers import LatestWorker, collecting_afterwards
@@ -27,6 +28,11 @@ _QUIET_MS = 300
 class Request:
     entries: tuple[Entry, ...]
     settings: AnalysisSettings
+    excluded: tuple[tuple[str, Metadata, str], ...] = ()
+
+    def trajectories(self) -> list[Trajectory]:
+        chosen = [replace(e.trajectory, name=e.name) for e in self.entries if e.trajectory is not None]
+        return [*chosen, *(Trajectory.left_out(*ant) for ant in self.excluded)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +56,7 @@ def _work(request: Request, hand_over: Callable[[int, Page], None], progress: Pr
     from analysis.document import walker_sections
     from analysis.walker.results import analyse
 
-    analysis = analyse(trajectories_of(request.entries), request.settings, lambda share: progress(share / 2))
+    analysis = analyse(request.trajectories(), request.settings, lambda share: progress(share / 2))
     pages: list[Page] = []
     for section in walker_sections(analysis, lambda share: progress(0.5 + share / 2)):
         pages.append(page_of(section))
@@ -124,7 +130,8 @@ class Analyser(QObject):
 
     def _reconsider(self) -> None:
         chosen, settings = self._catalogue.chosen, self._session.analysis_settings(self._catalogue.unit)
-        request, first = Request(chosen, settings) if chosen else None, self.request is None
+        request = Request(chosen, settings, self._catalogue.excluded) if chosen else None
+        first = self.request is None
         if request != self.request:
             self._stop()
             self.request, self.cancelled, self.problem = request, False, ""

@@ -1,23 +1,21 @@
 """The study's tracks, and which of them are chosen for the analysis."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from analysis.errors import AntwalkError, Progress
-from analysis.trajectory import Trajectory, Unit
+from analysis.trajectory import Metadata, Trajectory, Unit
 from analysis.walker.groups import distinct_names
-from gui.model.animals import number_of
-from gui.model.commands import Command
 from gui.model.workspace import Workspace
-from gui.shell.preferences import Preferences
 from gui.workers import LatestWorker
 from tracking.study.model import Recording
 from tracking.study.store import Run, Study
 
 UNTICKED = "not ticked"
+"""The reason for an exclusion that the Analyse view makes, and can take back."""
 _OTHER_UNIT: dict[Unit, str] = {"m": "has a scale", "px": "has no scale"}
 
 
@@ -55,11 +53,19 @@ def _entries(study: Study, recording: Recording, run: Run | None, tracking: bool
         points, reason = {}, str(error)
     entries = []
     for track in recording.tracks:
-        name = recording.name + f"-{number_of(recording, track)}" * (len(recording.tracks) > 1)
+        name = recording.name_of(track)
         path = trajectory(recording, track, points[track.id]) if track.id in points else None
         why = (reason or "not tracked yet") if path is None else ""
         entries.append(Entry(recording.id, track.id, name, path, why))
     return entries
+
+
+def _with_reasons(recording: Recording, reasons: Mapping[str, str | None]) -> Recording:
+    """With these exclusions, by track id."""
+    for track in recording.tracks:
+        if (reason := reasons.get(track.id, track.excluded)) != track.excluded:
+            recording = recording.with_track(replace(track, excluded=reason))
+    return recording
 
 
 def _read(
@@ -70,7 +76,12 @@ def _read(
     for done, recording in enumerate(recordings):
         if not done % 20:
             progress(done / len(recordings))
-        source = recording, study.run_for(recording) if recording.files else None, recording.id == tracking
+        run = study.run_for(recording) if recording.files else None
+        source = (
+            _with_reasons(recording, dict.fromkeys(t.id for t in recording.tracks)),
+            run,
+            recording.id == tracking,
+        )
         before = known.get(recording.id)
         now[recording.id] = before if before and before[0] == source else (source, _entries(study, *source))
     entries = [entry for _, some in now.values() for entry in some]
@@ -78,24 +89,20 @@ def _read(
     return now, [entry if entry.trajectory is None else replace(entry, name=next(names)) for entry in entries]
 
 
-def trajectories_of(entries: Sequence[Entry]) -> list[Trajectory]:
-    return [replace(entry.trajectory, name=entry.name) for entry in entries if entry.trajectory is not None]
-
-
 class Catalogue(QObject):
     """It reads the study only while `watched`."""
 
     changed = Signal()
 
-    def __init__(self, workspace: Workspace, preferences: Preferences, parent: QObject) -> None:
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.entries: list[Entry] = []
         self.units: list[Unit] = []
         """Those that the tracks are in."""
-        self._session, self._tracker, self._preferences = workspace.session, workspace.tracker, preferences
-        self._unticked = frozenset(preferences.text("unticked").split())
+        self._session, self._tracker = workspace.session, workspace.tracker
         self._preferred: Unit = "m"
         self._known: _Known = {}
+        self._excluded: dict[str, str] = {}
         self._tracking = ""
         self._watched, self._unread = False, True
         self.worker = LatestWorker(self)
@@ -124,6 +131,14 @@ class Catalogue(QObject):
         return tuple(entry for entry in self.entries if not self.reason(entry))
 
     @property
+    def excluded(self) -> tuple[tuple[str, Metadata, str], ...]:
+        """The name, metadata and reason of each ant that the study excludes."""
+        recordings = self._session.recordings.values()
+        return tuple(
+            (r.name_of(t), t.metadata, t.excluded) for r in recordings for t in r.tracks if t.excluded
+        )
+
+    @property
     def left_out(self) -> dict[str, list[Entry]]:
         """By reason."""
         found: dict[str, list[Entry]] = {}
@@ -133,11 +148,12 @@ class Catalogue(QObject):
         return found
 
     def reason(self, entry: Entry) -> str:
+        excluded = self._excluded.get(entry.track, "")
+        if excluded and excluded != UNTICKED:
+            return f"excluded, {excluded}"
         if entry.trajectory is None:
             return entry.reason
-        if entry.trajectory.unit != self.unit:
-            return _OTHER_UNIT[entry.trajectory.unit]
-        return UNTICKED if entry.key in self._unticked else ""
+        return excluded if entry.trajectory.unit == self.unit else _OTHER_UNIT[entry.trajectory.unit]
 
     def watch(self, watched: bool) -> None:
         self._watched = watched
@@ -150,16 +166,11 @@ class Catalogue(QObject):
 
     def tick_only(self, keys: Collection[str]) -> None:
         """Among those on offer."""
-        offered = {entry.key for entry in self.on_offer}
-        if (unticked := (self._unticked | offered) - set(keys)) != self._unticked:
-            changes = (partial(self._put_unticked, each) for each in (unticked, self._unticked))
-            self._session.undo_stack.push(Command("Choose tracks", *changes))
-
-    def _put_unticked(self, keys: frozenset[str]) -> bool:
-        self._unticked = keys
-        self._preferences.setValue("unticked", " ".join(sorted(keys)))
+        ticked = set(keys)
+        reasons = {entry.track: None if entry.key in ticked else UNTICKED for entry in self.on_offer}
+        recordings = [_with_reasons(each, reasons) for each in self._session.recordings.values()]
+        self._session.edit_many("Choose tracks", recordings)
         self.changed.emit()
-        return True
 
     def _notice_save(self, key: str) -> None:
         if key != self._tracking:
@@ -177,6 +188,7 @@ class Catalogue(QObject):
         self.worker.cancel()
         if self._watched:
             study, recordings = self._session.study, list(self._session.recordings.values())
+            self._excluded = {t.id: t.excluded for each in recordings for t in each.tracks if t.excluded}
             self.worker.submit(partial(_read, study, recordings, self._tracking, self._known))
 
     def _forget(self) -> None:

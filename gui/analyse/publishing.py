@@ -21,7 +21,7 @@ from analysis.errors import AntwalkError, Progress
 from analysis.output import AlreadyExists
 from analysis.publication.content import WIDTHS_MM, Destination
 from gui.analyse.analyser import Analyser, Outcome
-from gui.analyse.catalogue import Catalogue, trajectories_of
+from gui.analyse.catalogue import Catalogue
 from gui.model.session import Session
 from gui.shell.dialogs import FolderChoice, ask, present
 from gui.shell.preferences import Preferences
@@ -46,7 +46,7 @@ def _publish(
 
     return publish_sections(
         lambda _: [page.section for page in outcome.pages],
-        trajectories_of(outcome.request.entries),
+        outcome.request.trajectories(),
         outcome.request.settings,
         destination,
         Origin(notes=notes, studies=[study]),

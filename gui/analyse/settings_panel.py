@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QScrollArea, QW
 from analysis.errors import AntwalkError
 from analysis.tables.metadata import parse_number
 from analysis.trajectory import Unit
+from analysis.walker.groups import group_fields
 from analysis.walker.settings import (
-    GROUP_FIELDS,
     PAPER_EXIT_RADIUS_M,
     PAPER_RATE_HZ,
     PAPER_START_RADIUS_M,
@@ -97,7 +97,7 @@ class SettingsPanel(QScrollArea):
 
     def _build(self) -> None:
         self._heading("Groups")
-        self._list("group_by", "Group by", {field: field.title() for field in GROUP_FIELDS})
+        self._list("group_by", "Group by", {})
         self._list("weighting", "Equal weight", {"segments": "Segments", "ants": "Ants"})
         self._heading("Part of each path")
         self._tick("protocol", "The paper's 10 to 200 mm").clicked.connect(self._tick_protocol)
@@ -183,8 +183,19 @@ class SettingsPanel(QScrollArea):
         if not ticked:
             self.fields["epsilon"].setFocus()
 
+    def _offer_fields(self) -> None:
+        """The chosen one stays on offer, even when no ant has it any more."""
+        box, recordings = self.lists["group_by"], self._session.recordings.values()
+        known = group_fields(track.metadata for recording in recordings for track in recording.tracks)
+        fields = list(dict.fromkeys([*known, self._settings.group_by.strip().lower()]))
+        if fields != [box.itemData(row) for row in range(box.count())]:
+            box.clear()
+            for field in fields:
+                box.addItem(field.capitalize(), field)
+
     def _refresh(self) -> None:
         settings, scaled = self._settings, self._unit == "m"
+        self._offer_fields()
         for name, box in self.lists.items():
             box.setCurrentIndex(box.findData(getattr(settings, name).strip().lower()))
         for name, field in self.fields.items():

@@ -60,7 +60,7 @@ class AnalyseView(QSplitter):
         super().__init__()
         self.setStyleSheet(_STYLE)
         self._session, self._preferences = workspace.session, preferences
-        self.catalogue = Catalogue(workspace, preferences, self)
+        self.catalogue = Catalogue(workspace, self)
         self.analyser = analyser = Analyser(workspace.session, self.catalogue)
         self.document = document = DocumentView(preferences)
         self.tracks = TracksPanel(workspace.session, self.catalogue)

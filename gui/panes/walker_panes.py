@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,9 @@ def _analysed(trajectory: Trajectory, settings: AnalysisSettings, live: bool, pr
     from gui.panes.drawing import drawing_of
 
     began = time.thread_time()
-    drawing = drawing_of(analyse([trajectory], settings, progress, correct=False), live)
+    drawing = drawing_of(
+        analyse([trajectory], replace(settings, group_by="ant"), progress, correct=False), live
+    )
     # By their times, since a resampled track numbers its rows afresh.
     frames = [np.interp(t, trajectory.t, trajectory.frame).round().astype(int) for t in drawing.vertex_times]
     return _Answer(drawing, time.thread_time() - began, frames)

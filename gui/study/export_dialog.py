@@ -24,8 +24,9 @@ from gui.shell.dialogs import FolderChoice, ask
 from gui.shell.preferences import Preferences
 from gui.shell.progress import TaskProgress
 from gui.shell.widgets import configured, label
-from gui.study.export import Export, Obstacle, obstacles, write
+from gui.study.export import Obstacle, obstacles
 from gui.workers import LatestWorker
+from tracking.study.export import Export, write
 from tracking.study.standing import Stage
 
 _UNITS: tuple[Unit, ...] = ("m", "px")
@@ -131,7 +132,12 @@ class ExportDialog(QDialog):
 
     def _chosen(self) -> Export:
         workspace, session = self._workspace, self._workspace.session
-        begun = (r for r in session.recordings.values() if workspace.stage(r) not in (Stage.NEW, Stage.READY))
+        begun = (
+            recording
+            for recording in session.recordings.values()
+            if all(track.excluded for track in recording.tracks)
+            or workspace.stage(recording) not in (Stage.NEW, Stage.READY)
+        )
         current = (session.recording,) if session.recording else ()
         return Export(
             self.folder.path,
@@ -155,8 +161,12 @@ class ExportDialog(QDialog):
             lines.append("Choose a folder, or type its whole path.")
         self.go.setEnabled(not lines and (export.paper or export.tracks or export.tables))
         left_out = len(self._workspace.session.recordings) - len(export.recordings)
-        if self.all.isChecked() and left_out and not lines:
+        if self.all.isChecked() and left_out and not found:
             lines.append(f"Not tracked yet, and so left out: {left_out} of the recordings.")
+        if not found and (count := sum(bool(t.excluded) for each in export.recordings for t in each.tracks)):
+            lines.append(
+                f"Excluded, or not ticked in the Analyse view, and so left out: {count} of the ants."
+            )
         self._say("\n".join(lines), found[0] if found else None)
         self.columns.setEnabled(export.paper)
         self.at_25_hz.setEnabled(export.paper)

@@ -11,8 +11,8 @@ from gui.model.animals import label_of
 from gui.model.workspace import Workspace
 from gui.shell.dialogs import ask, present
 from gui.shell.preferences import Preferences
-from gui.study.export import safe_name
 from gui.workers import LatestWorker
+from tracking.study.export import safe_name
 
 
 class VideoExport(QObject):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from analysis.document import MAIN_TABLES, publish_walkers
-from analysis.errors import AntwalkError, Progress
+from analysis.errors import AntwalkError, Progress, Report
 from analysis.publication.content import Destination
 from analysis.publication.publish import refuse_earlier
 from analysis.publication.tracks import Origin
@@ -15,7 +15,8 @@ from analysis.tables.sources import ReadOptions
 from analysis.trajectory import Trajectory
 from analysis.walker.settings import AnalysisSettings
 from analysis.walker.tables import summary_text
-from tracking.commands.sources import Report, load_trajectories
+from tracking.commands.sources import load_trajectories
+from tracking.study.recordings import excluded_ants
 from tracking.study.store import Study, is_study
 
 _LENGTHS = ("epsilon", "start_radius", "exit_radius", "wall_margin")
@@ -37,6 +38,9 @@ def analyse_paths(request: AnalyseRequest, progress: Progress, report: Report) -
     trajectories = load_trajectories(request.paths, request.options, skipped.append)
     tables = [path for path in request.paths if not is_study(path)]
     studies = [path for path in request.paths if is_study(path)]
+    for path in dict.fromkeys(path.resolve() for path in studies):
+        with Study(path) as study:
+            trajectories += excluded_ants(study.recordings())
     origin = Origin(tables, request.options, skipped, studies, copied=bool(studies))
     settings = _settings(request, trajectories[0])
     published, analysis = publish_walkers(trajectories, settings, request.destination, origin, progress)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from analysis import document
-from analysis.errors import AntwalkError, Progress
+from analysis.errors import AntwalkError, Progress, Report
 from analysis.publication.content import Destination
 from analysis.publication.publish import Published, refuse_earlier
 from analysis.publication.record import (
@@ -21,7 +21,6 @@ from analysis.publication.record import (
 from analysis.publication.tracks import COPY_NAME, Origin, Reading, as_recorded, read_copy
 from analysis.tables.sources import read_trajectories
 from analysis.walker.settings import AnalysisSettings
-from tracking.commands.sources import Report
 
 
 class Verdict(NamedTuple):

@@ -1,13 +1,13 @@
 """`antwalk track`: from a video to track CSVs, with no study."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from analysis.errors import AntwalkError, Progress
+from analysis.errors import AntwalkError, Progress, Report
 from analysis.output import refuse_existing, staged_file
 from analysis.trajectory import Metadata
 from tracking.calibration import Point, calibration_from
@@ -30,8 +30,6 @@ from tracking.study.model import Arena, Recording, Track
 from tracking.study.recordings import new_recording, save_track_csv, track_points
 from tracking.study.runs import batches
 from tracking.video.options import VideoOptions
-
-Report = Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -62,6 +62,14 @@ def connect(path: Path, create: bool) -> sqlite3.Connection:
         db.close()
         raise
     return db
+
+
+def settle_journal(path: Path) -> None:
+    """Before another file takes this name: SQLite would apply to it the journal that a crash left here."""
+    if path.exists():
+        with suppress(sqlite3.DatabaseError), closing(_plain(path)) as db:
+            _pragma(db, "user_version")
+    Path(f"{path}-journal").unlink(missing_ok=True)
 
 
 def verified(data: bytes, crc: int) -> bytes:

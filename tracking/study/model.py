@@ -129,6 +129,11 @@ class Recording:
         ends = (self.frames if t.end is None else min(t.end + 1, self.frames) for t in self.tracks if t.ready)
         return max(ends, default=0)
 
+    def name_of(self, track: Track) -> str:
+        """In the results. Several animals are numbered from 1."""
+        ids = [each.id for each in self.tracks]
+        return self.name if len(ids) == 1 else f"{self.name}-{ids.index(track.id) + 1}"
+
     def arena_of(self, track: Track) -> Arena:
         return next(arena for arena in self.arenas if any(t.id == track.id for t in arena.tracks))
 

@@ -60,9 +60,7 @@ def trajectory(recording: Recording, track: Track, points: Points) -> Trajectory
         else positions(points) * (1, -1)
     )
     status = np.where(np.isnan(xy[:, 0]), Status.LOST, points["status"]).astype(np.uint8)
-    tracks = recording.tracks
-    number = [other.id for other in tracks].index(track.id) + 1
-    name = recording.name if len(tracks) == 1 else f"{recording.name}-{number}"
+    name = recording.name_of(track)
     frame, t = points["frame"].copy(), points["t"].copy()
     unit: Unit = "m" if calibration else "px"
     arena = None
@@ -83,16 +81,29 @@ def recording_trajectories(study: Study, recording: Recording) -> list[Trajector
 
 
 def study_trajectories(study: Study, recordings: Sequence[Recording] | None = None) -> list[Trajectory]:
-    """What is fit to publish. Recordings that were never tracked are left out; half-done ones are refused."""
+    """What is fit to publish. The excluded and the untracked are left out; the half-done are refused."""
     trajectories = []
     for recording in study.recordings() if recordings is None else recordings:
+        if not (wanted := {recording.name_of(track) for track in recording.tracks if not track.excluded}):
+            continue
         run = study.run_for(recording)
         if run and run.outdated:
             raise AntwalkError(f"{recording.name}: its click or settings have changed; track it again")
         if run and not run.finished:
-            raise AntwalkError(f"{recording.name}: its tracking is unfinished; resume it, or move its end")
-        trajectories += recording_trajectories(study, recording)
+            raise AntwalkError(
+                f"{recording.name}: its tracking is unfinished; resume it, move its end or exclude it"
+            )
+        trajectories += [each for each in recording_trajectories(study, recording) if each.name in wanted]
     return trajectories
+
+
+def excluded_ants(recordings: Sequence[Recording]) -> list[Trajectory]:
+    return [
+        Trajectory.left_out(recording.name_of(track), track.metadata, track.excluded)
+        for recording in recordings
+        for track in recording.tracks
+        if track.excluded
+    ]
 
 
 def save_track_csv(path: Path, recording: Recording, track: Track, points: Points) -> None:

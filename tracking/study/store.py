@@ -22,7 +22,7 @@ from analysis.output import staged_file
 from analysis.trajectory import Trajectory
 from analysis.walker.settings import AnalysisSettings
 from tracking.points import POINT, Points
-from tracking.study.database import connect, named_errors, verified
+from tracking.study.database import connect, named_errors, settle_journal, verified
 from tracking.study.merge import Conflict, merged
 from tracking.study.model import Recording
 
@@ -98,6 +98,7 @@ class Study:
                     moved = _encode(_decode(document, self.path.parent), path.parent)
                     copy.execute("UPDATE recordings SET document = ? WHERE id = ?", (moved, key))
                 copy.commit()
+                settle_journal(path)
             original, was_named = self.path, self.is_named
             self._db.close()
             self._open(path, create=False)
@@ -159,8 +160,8 @@ class Study:
             query = "SELECT unit, data, crc FROM imported WHERE recording = ?"
             unit, data, crc = db.execute(query, [recording.id]).fetchone()
             rows = np.frombuffer(verified(data, crc), _IMPORTED_ROW)
-        columns = {name: rows[name].copy() for name in _IMPORTED_ROW.names or ()}
-        return Trajectory(recording.name, unit=unit, metadata=recording.tracks[0].metadata, **columns)
+        frame, t, xy, status, repeat = (rows[name].copy() for name in _IMPORTED_ROW.names or ())
+        return Trajectory(recording.name, frame, t, xy, status, repeat, unit, recording.tracks[0].metadata)
 
     def analysis_settings(self) -> AnalysisSettings:
         with self._transaction() as db:

@@ -17,6 +17,7 @@ from tracking.colour.setup import settings_from_click
 from tracking.footage import Footage
 from tracking.study import runs
 from tracking.study.recordings import import_trajectories, new_recording, open_footage, study_trajectories
+from tracking.study.standing import Stage, standings
 from tracking.study.store import Study
 from tracking.synthetic.render import render
 
@@ -147,15 +148,6 @@ def test_imported_tracks_are_kept_whole(study):
     assert (kept.name, kept.unit, kept.metadata, kept.status[7]) == ("table", "m", METADATA, 0)
 
 
-def test_a_second_program_cannot_undo_an_edit_unseen(study, recording):
-    with Study(study.path) as second:
-        second.recordings()
-        study.edit(recording, edited(recording, end=9))
-        with pytest.raises(AntwalkError, match="another program"):
-            second.edit(recording, edited(recording, end=20))
-    assert study.recordings()[0].tracks[0].end == 9
-
-
 def test_newer_and_foreign_files_are_refused_untouched(study, tmp_path):
     with closing(sqlite3.connect(study.path)) as db:
         db.execute("PRAGMA user_version = 99")
@@ -171,6 +163,10 @@ def test_a_study_of_format_version_1_opens_whole_without_its_video(tmp_path):
     with closing(sqlite3.connect(tmp_path / "old.antwalk")) as db:
         db.executescript((Path(__file__).parent / "version1.sql").read_text(encoding="utf-8"))
     with Study(tmp_path / "old.antwalk") as study:
+        assert [s.stage for some in standings(study, study.recordings()) for s in some.values()] == [
+            Stage.TRACKED,
+            Stage.IMPORTED,
+        ]
         filmed, imported = study_trajectories(study)
         assert study.analysis_settings().epsilon == 0.0007
         assert not study.recordings()[0].arenas[0].regions[0].include

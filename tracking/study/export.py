@@ -1,0 +1,93 @@
+"""Writing a study's tracks: in the paper's format, as track tables, and as the analysis's main tables."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.errors import AntwalkError, Progress
+from analysis.output import staged_folder
+from analysis.trajectory import Trajectory, Unit
+from analysis.walker.settings import PAPER_RATE_HZ, AnalysisSettings
+from tracking.study.model import Recording
+from tracking.study.store import Study
+
+
+@dataclass(frozen=True)
+class Export:
+    folder: Path
+    recordings: tuple[Recording, ...]
+    paper: bool
+    columns: int
+    at_25_hz: bool
+    tracks: bool
+    tables: bool
+
+
+def safe_name(name: str) -> str:
+    """Fit to name a file on any system."""
+    return re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).strip(". ")[:120] or "track"
+
+
+def write(
+    study: Study, export: Export, settings: dict[Unit, AnalysisSettings], overwrite: bool, progress: Progress
+) -> None:
+    """Everything appears in the folder, or nothing does. This is work for a worker's thread."""
+    from analysis.tables.paper_export import export_paper_format
+    from tracking.study.recordings import excluded_ants, study_trajectories
+
+    trajectories = study_trajectories(study, export.recordings)
+    if not trajectories:
+        raise AntwalkError("There is no track to export.")
+    with staged_folder(export.folder, overwrite) as folder:
+        if export.paper:
+            export_paper_format(
+                trajectories, folder, export.columns, PAPER_RATE_HZ if export.at_25_hz else None
+            )
+        if export.tracks:
+            _write_tracks(study, export.recordings, folder / "tracks", lambda share: progress(0.3 * share))
+        if export.tables:
+            chosen = settings[trajectories[0].unit]
+            ants = [*trajectories, *excluded_ants(export.recordings)]
+            _write_tables(ants, chosen, folder, lambda share: progress(0.3 + 0.7 * share))
+        progress(1.0)
+
+
+def _write_tables(
+    trajectories: Sequence[Trajectory], settings: AnalysisSettings, folder: Path, progress: Progress
+) -> None:
+    from analysis.document import walker_sections
+    from analysis.publication.tables import write_table
+    from analysis.walker.results import analyse
+
+    for table in next(walker_sections(analyse(trajectories, settings, progress))).tables:
+        write_table(table, folder)
+
+
+def _write_tracks(study: Study, recordings: Sequence[Recording], folder: Path, progress: Progress) -> None:
+    from analysis.tables.track_csv import write_track_csv
+    from tracking.study.recordings import save_track_csv
+
+    folder.mkdir()
+    taken: set[str] = set()
+
+    def path_for(name: str) -> Path:
+        safe = safe_name(name)
+        options = (safe if n == 1 else f"{safe} ({n})" for n in range(1, len(taken) + 2))
+        free = next(option for option in options if option.casefold() not in taken)
+        taken.add(free.casefold())
+        return folder / f"{free}.csv"
+
+    for done, recording in enumerate(recordings):
+        progress(done / len(recordings))
+        if not (tracks := [track for track in recording.tracks if not track.excluded]):
+            continue
+        if not recording.files:
+            table = study.imported(recording)
+            xy_px = table.xy * ((1, -1) if table.unit == "px" else float("nan"))
+            write_track_csv(path_for(recording.name), table, xy_px)
+        elif run := study.run_for(recording):
+            points = study.points(run)
+            for track in tracks:
+                suffix = recording.name_of(track).removeprefix(recording.name)
+                save_track_csv(path_for(recording.name[:110] + suffix), recording, track, points[track.id])
