@@ -20,6 +20,7 @@ from tracking.propose.movers import FIRST_LOOK, Mover, evenly, find_movers
 from tracking.propose.span import Census, Inside, first_steps, last_step
 from tracking.study.model import Arena, Recording, Track
 
+BLANK_START = "The recording begins with blank frames."
 _FEWEST_KEY_FRAMES = 4
 _NEAR_EDGE = 4  # animal lengths
 
@@ -38,9 +39,16 @@ class Proposal:
 
 
 def propose(
-    footage: Footage, recording: Recording, animals: int | None = 1, progress: Progress = no_progress
+    footage: Footage,
+    recording: Recording,
+    animals: int | Sequence[int] | None = 1,
+    progress: Progress = no_progress,
+    within: range | None = None,
 ) -> Proposal:
-    """Find so many animals in each arena, or as many as there are for None."""
+    """Find so many animals in each arena, or as many as there are for None, in the frames `within`."""
+    whole = range(len(footage.video))
+    within = whole if within is None else within
+    counts = animals if isinstance(animals, Sequence) else [animals] * len(recording.arenas)
     regions = [partial(allows, arena.regions, recording.picture) for arena in recording.arenas]
     movers = find_movers(
         footage, lambda x, y: any(r(x, y) for r in regions), lambda done: progress(0.4 * done)
@@ -64,21 +72,23 @@ def propose(
         _inside(arena, allowed, corners, movers)
         for arena, allowed in zip(recording.arenas, regions, strict=True)
     ]
-    census = Census(footage, lookout)
+    census = Census(footage, lookout, within)
     census.look_at({*looked, *sighted})
+    if within != whole:
+        census.look_at(within[i] for i in evenly(len(within), FIRST_LOOK))
     census.close_in(insides, lambda done: progress(0.4 + 0.4 * done))
 
     notes: list[str] = []
     if any(map(is_blank, footage.stills([0]))):
-        notes.append("The recording begins with blank frames.")
-    for number, (arena, inside) in enumerate(zip(recording.arenas, insides, strict=True), 1):
+        notes.append(BLANK_START)
+    for number, (arena, inside, count) in enumerate(zip(recording.arenas, insides, counts, strict=True), 1):
         progress(0.8 + 0.2 * (number - 1) / len(insides))
-        found, usual = _tracks(footage, lookout, census, kind, arena, inside, animals)
+        found, usual = _tracks(footage, lookout, census, kind, arena, inside, count)
         where = f"Arena {number}" if len(insides) > 1 else "The recording"
         if not found:
             notes.append(f"{where}: no moving animal was found.")
-        elif len(found) < (animals or 1):
-            notes.append(f"{where}: only {len(found)} of {animals} animals were found.")
+        elif len(found) < (count or 1):
+            notes.append(f"{where}: only {len(found)} of {count} animals were found.")
         elif usual > len(found):
             notes.append(f"{where} seems to hold {usual} animals; {len(found)} will be followed.")
         if found:
@@ -141,7 +151,8 @@ def _tracks(
     targets = [Target(click, _settings(footage, click, kind), frame, arena.regions) for click in clicks]
 
     first, last = min(present), max(present)
-    firsts = first_steps(footage, lookout, targets, max((i for i in walking if i < first), default=-1))
+    before = max((i for i in walking if i < first), default=-1)
+    firsts = first_steps(footage, lookout, targets, before, census.within.start)
     end, idle = None, min((i for i in walking if i > last), default=None)
     if idle is not None and len(present[last]) == count == 1:
         final = last_step(footage, targets[0], Click(last, *present[last][0][1:3]), idle, inside)

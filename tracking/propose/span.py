@@ -28,14 +28,14 @@ class Seen(NamedTuple):
 
 
 class Census:
-    """The animals in those frames that have been looked at."""
+    """The animals in those frames that have been looked at. It looks only `within` these."""
 
-    def __init__(self, footage: Footage, lookout: Lookout) -> None:
-        self._footage, self._lookout = footage, lookout
+    def __init__(self, footage: Footage, lookout: Lookout, within: range) -> None:
+        self._footage, self._lookout, self.within = footage, lookout, within
         self.frames: dict[int, list[Seen]] = {}
 
     def look_at(self, indices: Iterable[int]) -> None:
-        wanted = set(indices) - set(self.frames)
+        wanted = {index for index in indices if index in self.within} - set(self.frames)
         self.frames |= {index: [] for index in wanted}
         for frame in self._footage.stills(wanted):
             bodies = self._lookout.animals(frame)
@@ -65,6 +65,7 @@ class Census:
 
     def _next_looks(self, walking: Mapping[int, Sequence[Body]]) -> Iterable[int]:
         keys, times = self._footage.video.key_frames, self._footage.video.times
+        keys = keys[(keys >= self.within.start) & (keys < self.within.stop)]
         present = [index for index, bodies in walking.items() if bodies]
         if not present:
             return
@@ -82,11 +83,11 @@ class Census:
 
 
 def first_steps(
-    footage: Footage, lookout: Lookout, targets: Sequence[Target], idle: int
+    footage: Footage, lookout: Lookout, targets: Sequence[Target], idle: int, earliest: int
 ) -> list[tuple[int, Click]]:
     """Follow the animals backwards from their clicks to the start of each, and its first position.
 
-    Frame `idle` is the last that is known to have no walker, or −1.
+    Frame `idle` is the last that is known to have no walker, or −1. None starts before frame `earliest`.
     """
     firsts = [target.click for target in targets]
     followers = followers_for(footage, targets)
@@ -95,7 +96,7 @@ def first_steps(
     before = footage.stills([idle] * (idle >= 0))  # what lay there then as well is the brush
     going = set(range(len(targets)))
     with closing(Rewind(footage.video)) as playback:
-        for index in range(targets[0].click.frame - 1, -1, -1):
+        for index in range(targets[0].click.frame - 1, earliest - 1, -1):
             finds = step_together(followers, playback, index, index + 1)
             for i in list(going):
                 find, view = finds[i], playback.view(index)
@@ -121,7 +122,7 @@ def first_steps(
         for i, first in enumerate(firsts):
             body = followers[i].memory.posed(first.x, first.y, 0)
             if (view := playback.view(first.frame)) and lookout.footing(view, body).by_something:
-                starts[i] = max(first.frame - round(STEPPING_OFF_S * second), 0)
+                starts[i] = max(first.frame - round(STEPPING_OFF_S * second), earliest)
     return list(zip(starts, firsts, strict=True))
 
 

@@ -3,16 +3,18 @@
 import time
 from collections.abc import Generator
 from contextlib import closing
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from tracking.follow.tracker import Row, Tracker
-from tracking.footage import Footage
 from tracking.points import POINT, Points
 from tracking.study.model import Recording
 from tracking.study.store import Study
-from tracking.video.frame import Frame
+
+if TYPE_CHECKING:  # the process that leads a batch saves points, and needs no decoder
+    from tracking.follow.tracker import Row, Tracker
+    from tracking.footage import Footage
+    from tracking.video.frame import Frame
 
 _BATCH_S, _SAVE_S = 0.1, 2.0
 
@@ -21,11 +23,47 @@ class Batch(NamedTuple):
     points: dict[str, Points]
     """The new points, by track id."""
     share: float
-    frame: Frame | None
+    frame: "Frame | None"
     """The latest frame, if it was decoded."""
 
 
-def batches(tracker: Tracker, stop: int) -> Generator[Batch, None, None]:
+class Piece(NamedTuple):
+    """Some frames' points by track id, with all that is needed to go on after them."""
+
+    frames: range
+    points: dict[str, Points]
+    checkpoint: str
+    problems: tuple[str, ...]
+
+
+class Saver:
+    """Adds pieces to the run with the recording's settings: the first at once, then every two seconds."""
+
+    def __init__(self, study: Study, recording: Recording) -> None:
+        self._study, self._recording = study, recording
+        run = study.run_for(recording)
+        self.run = None if run is None or run.outdated else run
+        """As it was before the first piece."""
+        self._unsaved: list[Piece] = []
+        self._due = 0.0
+
+    def add(self, piece: Piece) -> None:
+        self._unsaved.append(piece)
+        if time.monotonic() > self._due or piece.frames.stop == self._recording.stop:
+            self.save()
+
+    def save(self) -> None:
+        pieces, self._unsaved = self._unsaved, []
+        if pieces:
+            last = pieces[-1]
+            frames = range(pieces[0].frames.start, last.frames.stop)
+            points = {name: np.concatenate([piece.points[name] for piece in pieces]) for name in last.points}
+            problems = tuple(dict.fromkeys([*(self.run.problems if self.run else ()), *last.problems]))
+            self._study.extend_run(self._recording, frames, points, last.checkpoint, problems)
+            self._due = time.monotonic() + _SAVE_S
+
+
+def batches(tracker: "Tracker", stop: int) -> Generator[Batch, None, None]:
     """The tracker's points, about ten times a second. Between batches its checkpoint matches them."""
     rows: list[list[Row]] = []
     due = time.monotonic() + _BATCH_S
@@ -39,33 +77,25 @@ def batches(tracker: Tracker, stop: int) -> Generator[Batch, None, None]:
                 rows, due = [], time.monotonic() + _BATCH_S
 
 
-def track_recording(study: Study, recording: Recording, footage: Footage) -> Generator[Batch, None, None]:
+def piece_of(batch: Batch, tracker: "Tracker", footage: "Footage") -> Piece:
+    """Of the tracker's latest batch."""
+    frames = range(tracker.next_frame - len(batch.points[tracker.names[0]]), tracker.next_frame)
+    return Piece(frames, batch.points, tracker.checkpoint(), tuple(footage.video.problems))
+
+
+def track_recording(study: Study, recording: Recording, footage: "Footage") -> Generator[Batch, None, None]:
     """Go on from where the study's run with these settings ended. Closing the generator saves it too."""
+    from tracking.follow.tracker import Tracker
+
     if not recording.stop:
         return
-    run = study.run_for(recording)
-    run = None if run is None or run.outdated else run
-    tracker = Tracker(footage, recording.targets(), run.checkpoint if run else None)
-    unsaved: list[Batch] = []
-    saved_to, due = tracker.next_frame, time.monotonic() + _SAVE_S
-
-    def save() -> None:
-        nonlocal saved_to, due
-        points = {name: np.concatenate([batch.points[name] for batch in unsaved]) for name in tracker.names}
-        problems = tuple(dict.fromkeys([*(run.problems if run else ()), *footage.video.problems]))
-        frames = range(saved_to, tracker.next_frame)
-        study.extend_run(recording, frames, points, tracker.checkpoint(), problems)
-        unsaved.clear()
-        saved_to, due = tracker.next_frame, time.monotonic() + _SAVE_S
-
+    saver = Saver(study, recording)
+    tracker = Tracker(footage, recording.targets(), saver.run.checkpoint if saver.run else None)
     with closing(batches(tracker, recording.stop)) as source:
         for batch in source:
-            unsaved.append(batch)
-            if time.monotonic() > due or tracker.next_frame == recording.stop:
-                save()
+            saver.add(piece_of(batch, tracker, footage))
             try:
                 yield batch
             except GeneratorExit:
-                if unsaved:
-                    save()
+                saver.save()
                 raise

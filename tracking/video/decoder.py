@@ -8,6 +8,7 @@ from pathlib import Path
 import av
 import numpy as np
 
+from tracking.video import effort
 from tracking.video.files import BARE_STREAMS, open_video
 from tracking.video.index import (
     NONE,
@@ -26,7 +27,7 @@ class Decoder:
 
     def __init__(self, paths: Sequence[Path], threaded: bool = True) -> None:
         self._paths = paths
-        self._threads = 0 if threaded else 1
+        self._threads = effort.threads if threaded else 1
         self._open()
 
     def _open(self) -> None:

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from analysis.errors import AntwalkError
+from tracking.video import effort
 from tracking.video.ahead import map_ahead
 from tracking.video.geometry import Geometry
 from tracking.video.options import natural_order
@@ -14,6 +15,7 @@ from tracking.video.options import natural_order
 
 def _read(path: Path) -> np.ndarray | None:
     """Grey or BGR bytes, turned as the EXIF orientation says."""
+    effort.reads += 1
     try:
         return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_ANYCOLOR)
     except (OSError, cv2.error):

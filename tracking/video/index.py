@@ -10,6 +10,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from tracking.video import effort
 from tracking.video.containers import display_offsets
 from tracking.video.files import BARE_STREAMS
 from tracking.video.h264 import Headers
@@ -53,7 +54,10 @@ class Index:
 def read_packets(container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:
     """The packets that hold data, as far as the file can be read."""
     with suppress(av.FFmpegError, OSError):
-        yield from (packet for packet in container.demux(stream) if packet.size)
+        for packet in container.demux(stream):
+            if packet.size:
+                effort.reads += 1
+                yield packet
 
 
 def has_display_times(container: InputContainer) -> bool:

@@ -1,0 +1,1 @@
+"""Tracking many recordings unattended, on every core."""

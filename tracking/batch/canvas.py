@@ -1,0 +1,73 @@
+"""Holding a calibration from another recording against the corners that this one shows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.errors import AntwalkError
+from analysis.trajectory import Floats
+from tracking.calibration import Calibration, Point
+from tracking.study.model import Arena
+
+_BUMP_PX, _BUMP = 3, 0.004  # the least shift that is no slip of a click, in pixels and in diagonals
+_NEAR = 0.15  # diagonals
+_MOST_TURN = np.radians(30)
+_MOST_ZOOM, _MOST_STRETCH = 1.6, 1.15
+
+
+def with_corners(arena: Arena, found: Sequence[Point] | None, picture: tuple[int, int]) -> tuple[Arena, str]:
+    """The arena with its template used up, or with the calibration that it had, and any doubt."""
+    if arena.calibration:
+        return arena, _bumped(arena.calibration, found) if found else ""
+    assert arena.template
+    try:
+        calibration, doubt = _placed(arena.template, found, picture)
+    except AntwalkError as error:
+        calibration, doubt = None, f"It has no scale, as {error}."
+    return replace(arena, calibration=calibration, template=None), doubt
+
+
+def _bumped(calibration: Calibration, found: Sequence[Point]) -> str:
+    marked = _complex(calibration.points)
+    shift, diagonal = np.abs(_matched(found, marked) - marked).max(), abs(marked[2] - marked[0])
+    if max(_BUMP_PX, _BUMP * diagonal) < shift < _NEAR * diagonal:
+        return f"The canvas's corners lie up to {shift:.0f} px from the calibration's; was the camera moved?"
+    return ""
+
+
+def _placed(
+    template: Calibration, found: Sequence[Point] | None, picture: tuple[int, int]
+) -> tuple[Calibration, str]:
+    if not template.has_corners:
+        raise AntwalkError("the copied calibration has no corners to look for")
+    if template.lens and template.lens.picture != picture:
+        raise AntwalkError("the copied lens was measured on a picture of another size")
+    if not found:
+        raise AntwalkError("the canvas's corners were not found")
+    marked = _complex(template.points)
+    corners = _matched(found, marked)
+    sides = (np.roll(corners, -1) - corners) / (np.roll(marked, -1) - marked)
+    across, along = np.abs(sides[::2]).mean(), np.abs(sides[1::2]).mean()
+    if abs(np.angle(sides.sum())) > _MOST_TURN:
+        raise AntwalkError("the canvas is turned too far from the copied one to tell which side is uphill")
+    if _unlike(across / along) > _MOST_STRETCH or _unlike(np.sqrt(across * along)) > _MOST_ZOOM:
+        raise AntwalkError("the corners that were found have another shape or size than the copied ones")
+    far = np.abs(corners - marked).max() > _NEAR * abs(marked[2] - marked[0])
+    points = tuple((round(corner.real, 2), round(corner.imag, 2)) for corner in corners.tolist())
+    doubt = "The canvas's corners were found far from the copied ones; check them." if far else ""
+    return replace(template, points=points), doubt
+
+
+def _complex(points: Sequence[Point]) -> Floats:
+    return np.array(points) @ (1, 1j)
+
+
+def _matched(found: Sequence[Point], marked: Floats) -> Floats:
+    """The clockwise corners, starting with the one that is the first of `marked`."""
+    orders = (np.roll(_complex(found), turn) for turn in range(4))
+    return min(orders, key=lambda corners: float((np.abs(corners - marked) ** 2).sum()))
+
+
+def _unlike(ratio: float) -> float:
+    return max(ratio, 1 / ratio)
