@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.colony.counting.settings import CountSettings
 from analysis.trajectory import Floats
 
 NEST, FORAGING = "nest", "foraging"
@@ -50,6 +51,13 @@ class Counts:
     """A number of positions. Where the last position is held, it is time, in usual sampling intervals."""
     notes: tuple[str, ...] = ()
     """Plain sentences on what was left out or decided while counting."""
+    settings: CountSettings | None = None
+    """Those really used for this colony: the cell size, the tolerance and the columns are filled in."""
+    interval_s: float | None = None
+    """The usual time between an ant's positions."""
+    start_s: float = 0.0
+    """When the first period begins, in the positions' own seconds. Dates count from 1970 by the local clock."""
+    dated: bool = False
 
     @property
     def places(self) -> int:

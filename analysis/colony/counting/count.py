@@ -1,0 +1,133 @@
+"""Counting positions in two passes, in memory that does not grow with the number of rows."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from analysis.colony.counting import result, store
+from analysis.colony.counting.batches import (
+    Batches,
+    Roll,
+    file_batches,
+    first_time,
+    read_ahead,
+    track_batches,
+)
+from analysis.colony.counting.plan import plans
+from analysis.colony.counting.settings import Columns, CountSettings
+from analysis.colony.counting.sources import listed, open_tables
+from analysis.colony.counting.survey import OutOfOrder, Survey, Unsuitable, survey
+from analysis.colony.counting.tally import tally
+from analysis.colony.counts import Counts
+from analysis.errors import AntwalkError, Progress, Report, no_progress
+from analysis.trajectory import Trajectory
+
+ABANDONED_AFTER_S = 2 * 86_400
+
+
+def count_positions(
+    sources: Sequence[Path] | Sequence[Trajectory],
+    settings: CountSettings | None = None,
+    progress: Progress = no_progress,
+    report: Report | None = None,
+) -> list[Counts]:
+    """The counts of each colony, in the order of their names. `report` is told their notes.
+
+    The sources are files and folders, or else tracks. Files that were counted before are not read again.
+    """
+    settings = settings or CountSettings()
+    tracks = [source for source in sources if isinstance(source, Trajectory)]
+    paths = [source for source in sources if not isinstance(source, Trajectory)]
+    if tracks and paths:
+        raise AntwalkError(f"{paths[0]}: files of positions and a study's tracks cannot be counted together")
+    try:
+        if tracks:
+            settings = replace(settings, columns=Columns())
+            colonies = _count(partial(track_batches, tracks), settings, progress, tracks[0].name)
+        else:
+            colonies = _count_files(listed(paths), settings, progress)
+    except OSError as error:
+        cause = error.strerror or error
+        raise AntwalkError(f"{error.filename or store.counts_folder()}: cannot count: {cause}") from error
+    if report:
+        for counts in colonies:
+            for note in counts.notes:
+                report(f"{counts.colony}: {note}" if len(colonies) > 1 else note)
+    progress(1.0)
+    return colonies
+
+
+def _count_files(paths: list[Path], settings: CountSettings, progress: Progress) -> list[Counts]:
+    kept = store.cache_path(paths, settings)
+    if colonies := store.recall(kept):
+        return colonies
+    tables = open_tables(paths, settings.columns)
+    used = replace(settings, columns=tables[0][1])
+    if len(tables) > 1:
+        starts = {}
+        for table, columns in tables:
+            starts[table.path] = first_time(table, columns)
+            progress(0.0)
+        tables.sort(key=lambda table: starts[table[0].path])
+    name = str(paths[0]) + (" and the other files" if len(paths) > 1 else "")
+    colonies = _count(partial(file_batches, tables), used, progress, name)
+    if store.cache_path(paths, settings) != kept:
+        raise AntwalkError(f"{name}: the positions changed while they were counted")
+    store.keep(kept, colonies)
+    return colonies
+
+
+def _count(
+    read: Callable[[Roll], Batches], settings: CountSettings, progress: Progress, name: str
+) -> list[Counts]:
+    roll, done = Roll(settings.unread), 0.0
+
+    def step(part: float) -> Progress:
+        """Progress through the given part of the work that is left."""
+        start = done
+
+        def advance(share: float) -> None:
+            nonlocal done
+            done = start + (1 - start) * part * share
+            progress(done)
+
+        return advance
+
+    def look(part: float) -> Survey:
+        with closing(read_ahead(batches())) as rows:
+            return survey(rows, roll, settings, step(part))
+
+    batches: Callable[[], Batches] = partial(read, roll)
+    _remove_abandoned()
+    with tempfile.TemporaryDirectory(prefix="sorting-", dir=store.counts_folder()) as scratch:
+        try:
+            try:
+                found = look(0.4)
+            except OutOfOrder:
+                from analysis.colony.counting.ordering import sort, sorted_batches
+
+                with closing(read_ahead(batches())) as rows:
+                    in_order = sort(rows, Path(scratch), step(0.8))
+                batches = partial(sorted_batches, in_order, len(roll.names))
+                found = look(0.4)
+            made = plans(found, roll, settings)
+        except Unsuitable as error:
+            raise AntwalkError(f"{name}: {error}") from None
+        with closing(read_ahead(batches())) as rows:
+            tallies = tally(rows, found, made, step(0.95))
+    return [
+        result.counts(plan, sums, found, roll, settings) for plan, sums in zip(made, tallies, strict=True)
+    ]
+
+
+def _remove_abandoned() -> None:
+    """A program that is killed while it sorts leaves large files behind."""
+    for folder in store.counts_folder().glob("sorting-*"):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > ABANDONED_AFTER_S:
+                shutil.rmtree(folder)
