@@ -37,6 +37,11 @@ class Walk:
         """The first row of each stretch, followed by the number of rows."""
         return run_bounds(self.stretch)
 
+    @property
+    def usual_interval(self) -> float:
+        """Seconds from one position to the next."""
+        return float(np.median(np.diff(self.t)[np.diff(self.stretch) == 0]))
+
     def rows(self, which: slice | Flags | Indices) -> Self:
         return type(self)(**{name: column[which] for name, column in vars(self).items()})
 

@@ -24,6 +24,8 @@ from analysis.walker.sums import PERSISTENCE, SPEED, TRANSPORT, Sums, excess, fr
 FEWEST_SEGMENTS = 20
 _FEWEST_ANTS_FOR_A_NARROW_INTERVAL = 4
 _LEAST_EPSILON_PER_NOISE = 1.5
+_FEWEST_STEPS_PER_RUN = 2
+_SELDOM_SEEN = "the ant turns about as often as it is filmed, so single runs are not seen"
 _CIRCLING = 0.6
 """A correlation between the sines of successive turns."""
 
@@ -80,6 +82,10 @@ def _correction(replica: Replica, fit: Fit, rng: np.random.Generator, progress: 
     overall, response = _overall(replica, fit, target[SPEED])
     if _sway_mimics_curves(noise_of(fit.parameters, 0), replica.observed.noise):
         overall = replace(overall, free_path=None, persistence=None, note=SMOOTH)
+    if overall.free_path and overall.speed:
+        step = overall.speed.value * replica.observed.walk.usual_interval
+        if overall.free_path.value < _FEWEST_STEPS_PER_RUN * step:
+            overall = replace(overall, free_path=None, persistence=None, note=_SELDOM_SEEN)
     by_sector: tuple[Estimate, ...] = (overall,)
     if overall.persistence or (len(counts) > 1 and counts.max() >= FEWEST_SEGMENTS):
         reference = nearest_walker(replica, fit, rng, progress)

@@ -108,7 +108,7 @@ def recovery(conditions: Conditions, seed: int, progress: Progress) -> Recovery:
 
 def _conditions(group: Group) -> Conditions:
     walk, walker = group.observed.walk, fitted_walker(group)
-    rate = 1 / float(np.median(np.diff(walk.t)[np.diff(walk.stretch) == 0]))
+    rate = 1 / walk.usual_interval
     path, g = (
         (walker.free_path, walker.persistence)
         if walker

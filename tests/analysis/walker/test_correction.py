@@ -95,3 +95,8 @@ def test_a_circling_ant_has_no_diffusion_coefficient():
     found = analyse([Trajectory.from_positions(t, xy, unit="px")]).groups[0].correction.overall
     assert found.diffusion is found.transport is None and "circles" in found.note
     assert found.speed.value == pytest.approx(50 / 3, rel=0.01)
+
+
+def test_runs_of_one_step_give_no_free_path():
+    found = fitted(Case(10, 0.3, (0.1, 0.1), 10), sectors=1).correction.overall
+    assert found.free_path is found.persistence is None and "as often as it is filmed" in found.note
