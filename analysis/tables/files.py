@@ -10,9 +10,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.errors import AntwalkError
+from analysis.errors import AntwalkError, Progress, no_progress
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+HDF5_SUFFIXES = (".h5", ".hdf5")
+TABLE_SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, *HDF5_SUFFIXES, ".zip")
 MAX_FILE_BYTES = 300_000_000
 MAX_ZIP_BYTES = 2_000_000_000  # unpacked, with the zips inside it
 MAX_ZIP_FILES = 100_000
@@ -48,18 +51,21 @@ class File:
 
 
 def is_table(path: Path) -> bool:
-    """Whether the name is that of a text table or a zip, or of a folder with one somewhere inside."""
+    """Whether the name is that of a table or a zip, or of a folder with one somewhere inside."""
     if path.is_dir():
         return any(is_table(file) for file in _in_folder(path))
-    return path.suffix.lower() in (*TEXT_SUFFIXES, ".zip")
+    return path.suffix.lower() in TABLE_SUFFIXES
 
 
-def files_under(path: Path) -> Iterator[File]:
+def files_under(path: Path, progress: Progress = no_progress) -> Iterator[File]:
     """Every file but the hidden ones, by name. A file in a zip can be read only until the zip's last."""
     if not path.exists():
         raise AntwalkError(f"{path}: no such file or folder")
-    for file in _in_folder(path) if path.is_dir() else [path]:
-        yield from _unpacked(File(file), _Allowance(file))
+    files = list(_in_folder(path)) if path.is_dir() else [path]
+    for done, file in enumerate(files):
+        for inner in _unpacked(File(file), _Allowance(file)):
+            progress(done / len(files))
+            yield inner
 
 
 def _in_folder(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
@@ -95,7 +101,7 @@ class _Allowance:
 
 
 def _is_wanted(name: str) -> bool:
-    return name.lower().endswith((*TEXT_SUFFIXES, ".zip"))
+    return name.lower().endswith(TABLE_SUFFIXES)
 
 
 def _unpacked(file: File, allowance: _Allowance, depth: int = 1) -> Iterator[File]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.errors import AntwalkError
 from analysis.tables import rows
@@ -95,7 +94,10 @@ def _is_mostly_numbers(row: Row) -> bool:
 def _split_by_ant(columns: Columns) -> list[Columns]:
     """Files that were joined end to end come apart where the ant changes."""
     changes = np.zeros(len(columns.lines) - 1, bool)
-    for field in ("inclination", "colony", "date", "individual"):
+    fields = ("inclination", "colony", "date", "individual")
+    if all(len(columns.labels[field].values) == 1 for field in fields):
+        return [columns]
+    for field in fields:
         values, codes = columns.labels[field]
         text = np.unique(values, return_inverse=True)[1][codes]
         filled = np.array(list(map(bool, values)))[codes]
@@ -124,15 +126,8 @@ def _trajectory(columns: Columns, file: File, options: rows.ReadOptions) -> Traj
         t = columns.numbers["t"] if options.fps else rows.read_times(columns)
     else:
         t = rows.read_times(columns)
-        frame = _frames_at(t)
+        frame = rows.frames_at(t)
     return replace(Trajectory.from_positions(t, xy, file.path.stem, "m", metadata), frame=frame)
-
-
-def _frames_at(t: Floats) -> NDArray[np.int64]:
-    """Count frames by the usual time step, so that rows left out still show as a gap."""
-    steps = np.diff(t)
-    frames = np.rint(steps / np.quantile(steps, 0.5, method="lower")).clip(1, 2**31) if len(steps) else steps
-    return np.concatenate([[0], np.cumsum(frames)]).astype(np.int64)
 
 
 def _with_status(track: Trajectory, written_t: Floats, companion: File) -> Trajectory:

@@ -1,33 +1,20 @@
 """What the track formats share: the clock, positions, status and metadata of their rows."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import AntwalkError
 from analysis.tables.cells import from_cell, to_cell
-from analysis.tables.metadata import metadata_text, number_text, parse_metadata
+from analysis.tables.metadata import FIELDS, metadata_text, number_text, with_fields
+from analysis.tables.options import ReadOptions as ReadOptions
 from analysis.tables.text_table import NO_NUMBER, Columns
 from analysis.trajectory import Floats, Metadata, Status
 
 STATUS_CODES = {status.name.lower(): int(status) for status in Status}
 REPEAT_CODES = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, "": 0}
 FREE_TEXT = ("colony", "individual")
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    fps: float | None = None
-    """Replaces a file's times by frame / fps."""
-    scale_mm: float | None = None
-    """Millimetres per unit, for files that have no scale of their own."""
-
-    def __post_init__(self) -> None:
-        for name, value in (("frame rate", self.fps), ("scale", self.scale_mm)):
-            if value is not None and not 0 < value < np.inf:
-                raise AntwalkError(f"the {name} must be greater than 0, not {value}")
 
 
 def read_frames(columns: Columns) -> NDArray[np.int64]:
@@ -42,6 +29,13 @@ def read_times(columns: Columns) -> Floats:
     columns.require(~np.isnan(t), "the time is missing")
     columns.require(np.diff(t, prepend=-np.inf) > 0, "the time is not after the one before")
     return t
+
+
+def frames_at(t: Floats) -> NDArray[np.int64]:
+    """Count frames by the usual time step, so that rows left out still show as a gap."""
+    steps = np.diff(t)
+    frames = np.rint(steps / np.quantile(steps, 0.5, method="lower")).clip(1, 2**31) if len(steps) else steps
+    return np.concatenate([[0], np.cumsum(frames)]).astype(np.int64)
 
 
 def read_positions(columns: Columns, x: str, y: str) -> Floats:
@@ -73,15 +67,17 @@ def read_metadata(columns: Columns, names: Mapping[str, str]) -> Metadata:
         if name not in columns.labels:
             continue
         values, codes = columns.labels[name]
-        cells = {values[code] for code in np.unique(codes)} - ({""} if field in FREE_TEXT else NO_NUMBER)
+        blanks = NO_NUMBER if field in FIELDS and field not in FREE_TEXT else {""}
+        cells = {values[code] for code in (np.unique(codes) if len(values) > 1 else [0])} - blanks
         typed[field] = sorted(map(from_cell, cells))
     try:
         for field, texts in typed.items():
             if len(texts) > 1 and any(
-                parse_metadata({field: t}) != parse_metadata({field: texts[0]}) for t in texts
+                with_fields(Metadata(), {field: t}) != with_fields(Metadata(), {field: texts[0]})
+                for t in texts
             ):
                 raise AntwalkError(f"one track has more than one {field}: {texts[0]!r} and {texts[-1]!r}")
-        return parse_metadata({field: texts[0] for field, texts in typed.items() if texts})
+        return with_fields(Metadata(), {field: texts[0] for field, texts in typed.items() if texts})
     except AntwalkError as error:
         raise AntwalkError(f"{columns.path}: {error}") from None
 

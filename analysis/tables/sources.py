@@ -1,140 +1,221 @@
-"""From the paths that a user names to trajectories: each ant once, each with a name of its own."""
+"""From the paths that a user names to trajectories, whatever wrote the files."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-import numpy as np
-
-from analysis.errors import AntwalkError
-from analysis.tables.files import TEXT_SUFFIXES, File, files_under, is_table
+from analysis.errors import AntwalkError, Progress, Report, no_progress
+from analysis.tables.files import (
+    HDF5_SUFFIXES,
+    TABLE_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+    File,
+    files_under,
+    is_table,
+)
+from analysis.tables.foreign.headings import find_header
+from analysis.tables.foreign.layout import is_evident, lay_out
+from analysis.tables.foreign.reader import Table, read_table
+from analysis.tables.foreign.sleap_hdf5 import PoseTable
 from analysis.tables.inclinations import MAP_NAME
+from analysis.tables.options import AS_WRITTEN, NotATrack, Question, ReadOptions
 from analysis.tables.paper_format import STATUS_SUFFIX, read_paper_format
-from analysis.tables.plain_table import read_plain_table
-from analysis.tables.rows import ReadOptions
 from analysis.tables.text_table import TextTable
 from analysis.tables.track_csv import read_track_csv
-from analysis.trajectory import Floats, Status, Trajectory
+from analysis.tables.twins import Found, distinct
+from analysis.tables.workbook import read_sheets
+from analysis.trajectory import Trajectory
 
 __all__ = ["ReadOptions", "is_table", "read_trajectories"]
 
-Report = Callable[[str], None]
-AS_WRITTEN = ReadOptions()
-FORMATS = (
-    "a .csv, .tsv or .txt file with Antwalk's columns (frame, t, x_px, y_px), the paper's 9 or 10, "
-    "or a header that names time, x and y"
-)
+EXPECTED = f"expected a table of time or frame, x and y ({', '.join(TABLE_SUFFIXES)})"
 
 
-class _Found(NamedTuple):
-    path: Path
-    track: Trajectory
+@dataclass
+class Stack:
+    """Foreign tables of one layout, which wait for the user to say how they are to be read."""
+
+    sheets: dict[str, Table]
+    """Of the first file."""
+    evident: bool
+    """Whether they are surely tracks."""
+    files: dict[Path, Path] = field(default_factory=dict)
+    """Each one's path, and the file on disk that it is or that holds it."""
+
+
+@dataclass
+class Gathered:
+    tracks: list[Trajectory] = field(default_factory=list)
+    taken: list[str] = field(default_factory=list)
+    """How foreign tables were understood."""
+    skipped: list[str] = field(default_factory=list)
+    """The files, animals and rows that were left out."""
+    errors: list[AntwalkError] = field(default_factory=list)
+    stacks: list[Stack] = field(default_factory=list)
 
 
 def read_trajectories(
     paths: Sequence[Path], options: ReadOptions = AS_WRITTEN, report: Report = lambda line: None
 ) -> list[Trajectory]:
-    """Read files, folders and zips. `report` is told, a line at a time, of whatever is left out.
+    """Read files, folders and zips. `report` is told, a line at a time, what is assumed or left out.
 
     A damaged track is an error, and so is a path that holds no track.
     """
-    found = [ant for path in paths for ant in _read_path(path, options, report)]
-    found = _each_once(found, report)
-    _report_shared_metadata(found, report)
-    return _named(found)
+    gathered = _Gatherer(options, strict=True).gather(paths, no_progress)
+    for line in (*gathered.taken, *gathered.skipped):
+        report(line)
+    return gathered.tracks
 
 
-def _read_path(path: Path, options: ReadOptions, report: Report) -> list[_Found]:
-    found: list[_Found] = []
-    others: Counter[str] = Counter()
-    for file in files_under(path):
-        if file.path.suffix.lower() not in TEXT_SUFFIXES:
-            others[file.path.suffix.lower() or "no suffix"] += 1
-            continue
-        if file.path.name == MAP_NAME or file.path.name.endswith(STATUS_SUFFIX):
-            continue
-        tracks = _read_file(file, options)
-        found += [_Found(file.path, track) for track in tracks]
-        if not tracks and file.path != path:
-            report(f"{file.path}: skipped, as it is not a track")
-    if not found:
-        verb = "holds no track" if path.is_dir() or path.suffix.lower() == ".zip" else "is not a track"
-        raise AntwalkError(f"{path}: {verb}: expected {FORMATS}")
-    if others:
-        kinds = ", ".join(f"{count} × {suffix}" for suffix, count in sorted(others.items()))
-        report(f"{path}: skipped files that are not text tables ({kinds})")
-    return found
+def gather_tracks(paths: Sequence[Path], options: ReadOptions, progress: Progress, ask: bool) -> Gathered:
+    """Here a bad file costs no other. With `ask`, foreign tables are not read but sorted into stacks."""
+    return _Gatherer(options, ask=ask).gather(paths, progress)
 
 
-def _read_file(file: File, options: ReadOptions) -> list[Trajectory]:
-    table = TextTable(file.path, file.read())
-    track = read_track_csv(table, options)
-    if track is not None:
-        return [track]
-    if tracks := read_paper_format(table, file, options):
-        return tracks
-    track = read_plain_table(table, options)
-    return [] if track is None else [track]
+def read_stack(stack: Stack, options: ReadOptions, progress: Progress) -> Gathered:
+    return _Gatherer(options, only=stack.files).gather(list(dict.fromkeys(stack.files.values())), progress)
 
 
-def _each_once(found: list[_Found], report: Report) -> list[_Found]:
-    """Drop copies, also shifted ones such as a track's own export. The copy that says most stays."""
-    kept: list[_Found] = []
-    alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
-    for ant in found:
-        walk = _walk(ant.track)
-        candidates = alike[ant.track.unit, len(walk), *walk[-1:, 1:].round(5).flat]
-        twin = next((i for i in candidates if _same_ant(kept[i].track, ant.track)), None)
-        if twin is None:
-            candidates.append(len(kept))
-            kept.append(ant)
-        else:
-            kept[twin], copy = sorted([kept[twin], ant], key=lambda one: _detail(one.track), reverse=True)
-            report(f"{copy.path}: skipped, as it is the same track as {kept[twin].path}")
-    return kept
+def open_sheets(file: File) -> dict[str, Table]:
+    """By title, which is empty for all but a workbook."""
+    suffix = file.path.suffix.lower()
+    if suffix in WORKBOOK_SUFFIXES:
+        return dict(read_sheets(file.path, file.read()))
+    return {"": (PoseTable if suffix in HDF5_SUFFIXES else TextTable)(file.path, file.read())}
 
 
-def _walk(track: Trajectory) -> Floats:
-    """Time, x and y of the rows with a position, from the first of them."""
-    txy = np.column_stack([track.t, track.xy])[track.status != Status.LOST]
-    return txy - txy[:1]
+def chosen_sheets(path: Path, sheets: dict[str, Table], wanted: str | None) -> dict[str, Table]:
+    """`wanted` is a title, or failing that a number from 1."""
+    if wanted is None or "" in sheets:
+        return sheets
+    titles = {str(i): title for i, title in enumerate(sheets, 1)} | {t.casefold(): t for t in sheets}
+    if (title := titles.get(wanted.casefold())) is None:
+        raise Question(path, f"has no sheet {wanted!r}, only {', '.join(sheets)}", "sheet")
+    return {title: sheets[title]}
 
 
-def _same_ant(a: Trajectory, b: Trajectory) -> bool:
-    pairs = zip(astuple(a.metadata), astuple(b.metadata), strict=True)
-    compatible = all(x is None or y is None or x == y for x, y in pairs)
-    return compatible and len(_walk(a)) > 0 and np.allclose(_walk(a), _walk(b), rtol=0, atol=1e-6)
+@dataclass
+class _Gatherer:
+    options: ReadOptions
+    strict: bool = False
+    ask: bool = False
+    only: Collection[Path] | None = None
+    result: Gathered = field(default_factory=Gathered)
+    found: list[Found] = field(default_factory=list)
+    stacks: dict[object, Stack] = field(default_factory=dict)
+    accounts: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
+
+    def gather(self, paths: Sequence[Path], progress: Progress) -> Gathered:
+        def within(done: int, share: float) -> None:
+            progress((done + share) / len(paths))
+
+        for done, path in enumerate(paths):
+            try:
+                self._read_path(path, partial(within, done))
+            except AntwalkError as error:
+                self._fail(error)
+        result = self.result
+        result.tracks = distinct(self.found, result.skipped.append)
+        for account, files in self.accounts.items():
+            more = f" and {len(files) - 1} more" * (len(files) > 1)
+            result.taken.append(f"{files[0]}{more}: {account}")
+        # A table that may be anything is only asked about if there is nothing else.
+        others = result.tracks or any(stack.evident for stack in self.stacks.values())
+        for stack in self.stacks.values():
+            if stack.evident or not others or not set(paths).isdisjoint(stack.files):
+                result.stacks.append(stack)
+            else:
+                result.skipped += [f"{path}: is not a track (skipped)" for path in stack.files]
+        return result
+
+    def _fail(self, error: AntwalkError) -> None:
+        if self.strict:
+            raise error
+        self.result.errors.append(error)
+
+    def _read_path(self, path: Path, progress: Progress) -> None:
+        held, others = False, Counter[str]()
+        for file in files_under(path, progress):
+            if self.only is not None and file.path not in self.only:
+                continue
+            if file.path.suffix.lower() not in TABLE_SUFFIXES:
+                others[file.path.suffix.lower() or "no suffix"] += 1
+            elif file.path.name != MAP_NAME and not file.path.name.endswith(STATUS_SUFFIX):
+                try:
+                    self._read_file(file, named=file.path == path or self.only is not None)
+                    held = True
+                except AntwalkError as error:
+                    if isinstance(error, NotATrack) and file.path != path:
+                        self.result.skipped.append(f"{error.fact} (skipped)")
+                    else:
+                        self._fail(error)
+                        held = True
+        if not held:
+            verb = "holds no track" if path.is_dir() or path.suffix.lower() == ".zip" else "is not a track"
+            raise AntwalkError(f"{path}: {verb}: {EXPECTED}")
+        if others:
+            kinds = ", ".join(f"{count} × {suffix}" for suffix, count in sorted(others.items()))
+            self.result.skipped.append(f"{path}: skipped files that are not tables ({kinds})")
+
+    def _read_file(self, file: File, named: bool) -> None:
+        """All of its tracks or none."""
+        if not named and (twin := _in_millimetres(file)):
+            raise NotATrack(file.path, f"{twin.path.name} has the same tracks")
+        sheets = chosen_sheets(file.path, open_sheets(file), self.options.sheet)
+        tracks, refusals = [], []
+        for title, table in sheets.items():
+            stem = f"{file.path.stem}-{title}" if len(sheets) > 1 else file.path.stem
+            if own := self._read_own(table, file):
+                tracks += [replace(track, name=stem) for track in own]
+                continue
+            try:
+                if self.ask:
+                    self._stack(file, sheets)
+                    return
+                tracks += self._read_foreign(table, stem, named and len(sheets) == 1)
+            except NotATrack as refusal:
+                refusals.append(refusal)
+        if not tracks:
+            raise refusals[0] if refusals else NotATrack(file.path, "has no sheet")
+        self.found += [Found(file.path, track) for track in tracks]
+        self.result.skipped += [f"{refusal.fact} (skipped)" for refusal in refusals]
+
+    def _read_own(self, table: Table, file: File) -> list[Trajectory]:
+        if not isinstance(table, TextTable):
+            return []
+        track = read_track_csv(table, self.options)
+        return [track] if track is not None else read_paper_format(table, file, self.options)
+
+    def _read_foreign(self, table: Table, stem: str, named: bool) -> list[Trajectory]:
+        if (header := find_header(table.head, table.path.stem)) is None:
+            raise NotATrack(table.path, "is not a track", EXPECTED)
+        layout = lay_out(table.path, header, self.options)
+        if layout.points and not named and not is_evident(layout, self.options):
+            raise NotATrack(table.path, "has neither times nor frames")
+        reading = read_table(table, layout, self.options, stem)
+        self.accounts[f"read as {header.format.name}: {'; '.join(reading.taken)}"].append(table.path)
+        self.result.skipped += [f"{table.path}: {line}" for line in reading.skipped]
+        return reading.tracks
+
+    def _stack(self, file: File, sheets: dict[str, Table]) -> None:
+        headers = (find_header(table.head, table.path.stem) for table in sheets.values())
+        layouts = [lay_out(file.path, header, AS_WRITTEN) for header in headers if header and header.rows]
+        if not layouts:
+            raise NotATrack(file.path, "is not a track", EXPECTED)
+        layout = max(layouts, key=lambda layout: is_evident(layout, AS_WRITTEN))
+        names = tuple(each.text.casefold() for each in layout.header.headings)
+        key = (layout.header.format, names, layout.time, layout.frame)
+        stack = self.stacks.setdefault(key, Stack(sheets, is_evident(layout, AS_WRITTEN)))
+        outermost = file
+        while outermost.zip_file:
+            outermost = outermost.zip_file
+        stack.files[file.path] = outermost.path
 
 
-def _detail(track: Trajectory) -> tuple[int, int]:
-    known = sum(value is not None for value in astuple(track.metadata))
-    return known, int(np.sum((track.status != Status.TRACKED) | track.repeat))
-
-
-def _report_shared_metadata(found: list[_Found], report: Report) -> None:
-    first: dict[object, Path] = {}
-    for path, track in found:
-        if None not in astuple(track.metadata) and first.setdefault(track.metadata, path) != path:
-            report(f"{path}: has the metadata of {first[track.metadata]} but another path; both are kept")
-
-
-def _named(found: list[_Found]) -> list[Trajectory]:
-    """Files of one name are told apart by their folders, and failing that by a number."""
-    folders = defaultdict(set)
-    for path, track in found:
-        folders[track.name].add(path.absolute().parent.name)
-    taken: set[str] = set()
-    tracks = []
-    for path, track in found:
-        name = f"{path.absolute().parent.name}/{track.name}" if len(folders[track.name]) > 1 else track.name
-        name = next(option for option in _numbered(name, len(found)) if option not in taken)
-        taken.add(name)
-        tracks.append(replace(track, name=name))
-    return tracks
-
-
-def _numbered(name: str, most: int) -> Iterator[str]:
-    yield name
-    yield from (f"{name} ({number})" for number in range(2, most + 2))
+def _in_millimetres(file: File) -> File | None:
+    """ToxTrac writes each arena twice: in pixels, counting from 0, and in mm, counting from 1."""
+    match = re.fullmatch(r"Tracking_(\d+)\.txt", file.path.name)
+    return file.beside(f"Tracking_RealSpace_{int(match[1]) + 1}.txt") if match else None

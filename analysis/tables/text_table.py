@@ -1,13 +1,14 @@
 """The one reader of delimited text. A format looks at the first rows, then asks for typed columns.
 
-The sniffers are imported on first use, so that writing a table does not wait for them.
+The sniffers and Arrow are imported on first use, so that writing a table does not wait for them.
 """
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -22,10 +23,13 @@ from analysis.trajectory import Floats
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is taken
 SEPARATORS = ["\t", ";", ",", "|", " "]
 NO_NUMBER = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NAN", "na", "n/a", "null", "NULL", "-"}
-HEAD_ROWS = 40
+HEAD_ROWS = 80
 SNIFFED_LINES = 8
 BLOCK_ROWS = 20_000
-LINE_LENGTH = 4000  # of the first rows, as far as they are looked at
+LINE_LENGTH = 100_000  # of the first rows, as far as they are looked at
+SNIFFED_LENGTH = 1000
+_DIGITS = re.compile(r"(?<![\w:])-?\d+(e[-+]\d+)?(?![\w:]|[-/]\d)")
+_PADDING = re.compile(rb"(?m)^ +| +(?= |$)")
 
 
 class Row(NamedTuple):
@@ -79,21 +83,22 @@ class Columns:
 class TextTable:
     """Text in any usual encoding, with any usual separator and line ending."""
 
-    def __init__(self, path: Path, data: bytes) -> None:
+    def __init__(self, path: Path, data: bytes, separator: str | None = None) -> None:
         from charset_normalizer import from_bytes
-        from clevercsv import Detector
 
         self.path = path
         readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
         text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
         self._has_zero_bytes = "\0" in text
-        self._lines = io.StringIO(text, newline=None).readlines()
-        start = [line[:LINE_LENGTH].replace("\0", "") for line in self._lines[: 5 * HEAD_ROWS]]
-        sample = "".join([line for line in start if line.strip()][:HEAD_ROWS][-SNIFFED_LINES:])
-        dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample else None
-        self._separator = (dialect.delimiter if dialect else "") or ","
-        rows = (Row(number, _trimmed(self._cells(line))) for number, line in enumerate(start, 1))
-        self.head = list(islice((row for row in rows if row.cells), HEAD_ROWS))
+        self._data = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
+        lines = (line[:LINE_LENGTH].decode(errors="ignore") for line in io.BytesIO(self._data))
+        numbered = enumerate((line.replace("\0", "") for line in islice(lines, 5 * HEAD_ROWS)), 1)
+        start = list(islice((pair for pair in numbered if pair[1].strip(' \t\n,;"')), HEAD_ROWS))
+        # Without their digits, the files of one data set look alike and are sniffed once.
+        sample = (_DIGITS.sub("1", line.rstrip("\n"))[:SNIFFED_LENGTH] for _, line in start[-SNIFFED_LINES:])
+        self._separator = separator or _sniff("\n".join(sample))
+        rows = (Row(number, _trimmed(self._cells(line))) for number, line in start)
+        self.head = [row for row in rows if row.cells]
         """The first rows that are not empty, titles and header included."""
 
     def header(self, names: Collection[str]) -> Row | None:
@@ -102,7 +107,12 @@ class TextTable:
         return next((row for row in rows if set(names) <= set(row.cells)), None)
 
     def columns(
-        self, line: int, names: Sequence[str], numbers: Collection[str], labels: Collection[str]
+        self,
+        line: int,
+        names: Sequence[str],
+        numbers: Collection[str],
+        labels: Collection[str],
+        finite: bool = True,
     ) -> Columns:
         """Read from `line` on, with the columns called `names`. Those not asked for are dropped."""
         if self._has_zero_bytes:
@@ -114,25 +124,45 @@ class TextTable:
         columns = self._read_plain(line, names, numbers, labels) or self._read_any(
             line, names, numbers, labels
         )
-        for name, column in columns.numbers.items():
+        for name, column in columns.numbers.items() if finite else ():
             columns.require(~np.isinf(column), f"{name} is infinite")
         return columns
 
     def _read_plain(
         self, line: int, names: Sequence[str], numbers: list[str], labels: list[str]
     ) -> Columns | None:
-        """The quick way, for full rows with decimal points. None for any other table."""
-        body = self._lines[line - 1 :]
-        if not body or body[0].isspace():
+        """The quick way, for full rows with one decimal mark. None for any other table."""
+        from analysis.tables.quick_text import read_regular
+
+        data = _PADDING.sub(b"", self._data) if self._separator == " " else self._data
+        start, end = sum(map(len, islice(io.BytesIO(data), line - 1))), len(data)
+        while data.endswith(b"\n", start, end):
+            end -= 1
+        kinds = [float if name in numbers else str if name in labels else None for name in names]
+        if start >= end or not any(kinds):
             return None
-        kinds = [(f"f{i}", float if name in numbers else object) for i, name in enumerate(names)]
-        with suppress(ValueError):
-            table = np.loadtxt(body, kinds, delimiter=self._separator, comments=None, ndmin=1)
-            values = {name: table[f"f{names.index(name)}"].copy() for name in numbers}
-            texts = {name: Labels.of(table[f"f{names.index(name)}"].tolist()) for name in labels}
-            if len(table) == len(body) and not any('"' in v for text in texts.values() for v in text.values):
-                return Columns(self.path, line + np.arange(len(table)), values, texts)
-        return None
+        if not (read := read_regular(memoryview(data)[start:end], self._separator, kinds, NO_NUMBER)):
+            return None
+        found = dict(zip((name for name, kind in zip(names, kinds, strict=True) if kind), read, strict=True))
+        values = {name: column for name, column in found.items() if not isinstance(column, tuple)}
+        texts = {name: Labels(*column) for name, column in found.items() if isinstance(column, tuple)}
+        empty = np.ones(len(read[0][1] if isinstance(read[0], tuple) else read[0]), bool)
+        for column in values.values():
+            empty &= np.isnan(column)
+        for cells, codes in texts.values() if empty.any() else ():
+            empty &= np.array([not cell for cell in cells])[codes]
+        quoted = data.find(b'"', start) >= 0 and (
+            len(empty) != data.count(b"\n", start, end) + 1
+            or data.count(b'"', start) % 2
+            or any('"' in cell for text in texts.values() for cell in text.values)
+        )
+        if quoted or empty.any():
+            return None
+        return Columns(self.path, np.arange(line, line + len(empty)), values, texts)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return io.StringIO(self._data.decode()).readlines()
 
     def _read_any(self, line: int, names: Sequence[str], numbers: list[str], labels: list[str]) -> Columns:
         lines: list[int] = []
@@ -204,6 +234,14 @@ class TextTable:
 
     def _cells(self, line: str) -> list[str]:
         return next(csv.reader([line], delimiter=self._separator, skipinitialspace=True))
+
+
+@lru_cache(maxsize=64)
+def _sniff(sample: str) -> str:
+    from clevercsv import Detector
+
+    dialect = Detector().detect(sample + "\n", delimiters=SEPARATORS) if sample else None
+    return (dialect.delimiter if dialect else "") or ","
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from analysis.errors import AntwalkError
 from analysis.tables import rows
+from analysis.tables.cells import from_cell, to_cell
+from analysis.tables.metadata import FIELDS, field_name
 from analysis.tables.text_table import TextTable
 from analysis.trajectory import Floats, Trajectory, Unit
 
@@ -21,6 +23,9 @@ METADATA_COLUMNS = {
     "date": "date",
     "individual": "individual",
 }
+OWN_PREFIX = "field:"
+"""Before the name of a user's own field, which may be that of any other column."""
+_POSITIONS = {"frame", "t", "x_px", "y_px", "x_m", "y_m"}
 
 
 def write_track_csv(
@@ -30,6 +35,7 @@ def write_track_csv(
     xy, status = rows.agree_on_lost(trajectory.xy, trajectory.status)
     xy_m = xy if trajectory.unit == "m" else np.full_like(xy, np.nan)
     metadata = {METADATA_COLUMNS[key]: cell for key, cell in rows.metadata_cells(trajectory.metadata).items()}
+    metadata |= {OWN_PREFIX + to_cell(name): to_cell(text) for name, text in trajectory.metadata.own}
     columns = {
         "frame": rows.number_cells(trajectory.frame),
         "t": rows.number_cells(trajectory.t),
@@ -55,8 +61,17 @@ def read_track_csv(table: TextTable, options: rows.ReadOptions) -> Trajectory | 
         if table.header(("x_px", "y_px", "status")) or table.header(("frame", "t", "status", "repeat")):
             raise AntwalkError(f"{table.path}: a track needs the columns frame, t, x_px and y_px")
         return None
+    if "status" not in header.cells and not set(header.cells) <= {*_POSITIONS, *METADATA_COLUMNS.values()}:
+        return None
+    written = next(row.cells for row in table.head if row.line == header.line)
+    own = {
+        field_name(from_cell(cell[len(OWN_PREFIX) :])): name
+        for name, cell in zip(header.cells, written, strict=True)
+        if name.startswith(OWN_PREFIX)
+    }
+    fields = METADATA_COLUMNS | {field: name for field, name in own.items() if field and field not in FIELDS}
     numbers = ["frame", "x_px", "y_px", "x_m", "y_m", *([] if options.fps else ["t"])]
-    labels = ["status", "repeat", *METADATA_COLUMNS.values()]
+    labels = ["status", "repeat", *fields.values()]
     columns = table.columns(header.line + 1, header.cells, numbers, labels)
     if not len(columns.lines):
         raise AntwalkError(f"{table.path}: the track has no rows")
@@ -75,5 +90,5 @@ def read_track_csv(table: TextTable, options: rows.ReadOptions) -> Trajectory | 
     t = frame / options.fps if options.fps else rows.read_times(columns)
     status, repeated = rows.read_status(columns)
     xy, status = rows.agree_on_lost(xy, status)
-    metadata = rows.read_metadata(columns, METADATA_COLUMNS)
+    metadata = rows.read_metadata(columns, fields)
     return Trajectory(table.path.stem, frame, t, xy, status, repeated, unit, metadata)

@@ -2,13 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from analysis.errors import Progress
 from gui.model.session import Session
@@ -18,6 +17,8 @@ from tracking.study.model import Recording
 from tracking.study.store import Study
 
 if TYPE_CHECKING:
+    from analysis.tables.options import ReadOptions
+    from analysis.tables.sources import Stack
     from tracking.study.intake import Intake, Source
 
 _Read = Callable[[ModuleType, Progress], "Intake"]
@@ -42,13 +43,15 @@ class Opener(QObject):
         super().__init__(window)
         self._session, self._window = session, window
         self._waiting: deque[tuple[str, _Read]] = deque()
+        self._stacks: deque[Stack] = deque()
+        self._asking: QDialog | None = None
         self.worker = LatestWorker(self)
         self.worker.done.connect(self._add)
         self.worker.failed.connect(self._fail)
         session.leaving.connect(self._abandon)
 
     def open(self, paths: Sequence[Path]) -> None:
-        self._request("Opening…", lambda intake, progress: intake.take_in(paths, progress))
+        self._request("Opening…", lambda intake, progress: intake.take_in(paths, progress, ask=True))
 
     def open_demo(self) -> None:
         self._request("Filming the demo…", lambda intake, progress: intake.take_in_demo(progress))
@@ -59,6 +62,9 @@ class Opener(QObject):
         self._next()
 
     def _abandon(self) -> None:
+        self._stacks.clear()
+        if self._asking:
+            self._asking.reject()
         self.cancel()
         self.worker.wait()
 
@@ -78,31 +84,51 @@ class Opener(QObject):
     def _add(self, answer: tuple["Intake", list[Recording]]) -> None:
         intake, imported = answer
         self._session.add([*imported, *self._unknown(intake.videos)])
+        for note in intake.notes:
+            self._session.said.emit(note)
+        self._stacks += intake.stacks
+        self._ask_layout()
         if intake.without_rate:
             self._ask_rate(intake.without_rate)
-        if intake.problems:
-            tell(self._window, intake.problems)
+        if lines := [*intake.problems, *intake.skipped]:
+            tell(self._asking or self._window, lines)
         self._next()
 
     def _unknown(self, videos: Sequence[Recording]) -> list[Recording]:
         """A video that the study has already is shown, and relinked if it has moved."""
-
-        def identity(recording: Recording) -> tuple[str, ...]:
-            return tuple(file.fingerprint for file in recording.files)
+        from tracking.study.intake import sort_arrivals
 
         session = self._session
-        known, new = {identity(each): each for each in session.recordings.values()}, []
-        for video in videos:
-            twin = known.setdefault(identity(video), video)
-            if twin is video:
-                new.append(video)
-            elif not all(path.exists() for path in twin.paths):
-                session.edit("Relink the video", replace(twin, files=video.files))
-            else:
-                if twin.id in session.recordings:
-                    session.select(twin.id)
-                session.said.emit(f"{video.paths[0].name} is in the study already, as {twin.name}.")
+        new, relinked, again = sort_arrivals(session.recordings.values(), videos)
+        if relinked:
+            session.edit_many("Relink the video" + "s" * (len(relinked) > 1), relinked)
+        if again:
+            video, twin = again[0]
+            if twin.id in session.recordings:
+                session.select(twin.id)
+            more = f" So are {len(again) - 1} more." * (len(again) > 1)
+            session.said.emit(f"{video.paths[0].name} is in the study already, as {twin.name}.{more}")
         return new
+
+    def _ask_layout(self) -> None:
+        """One dialog for each layout, one after another."""
+        if self._asking or not self._stacks:
+            return
+        from gui.study.importing.dialog import ImportDialog
+
+        stack = self._stacks.popleft()
+
+        def read(options: "ReadOptions") -> None:
+            self._request("Importing…", lambda intake, done: intake.take_in_stack(stack, options, done))
+
+        self._asking = dialog = ImportDialog(stack, self._window)
+        dialog.chosen.connect(read)
+        dialog.finished.connect(self._asked)
+        present(dialog)
+
+    def _asked(self) -> None:
+        self._asking = None
+        self._ask_layout()
 
     def _ask_rate(self, sources: Sequence["Source"]) -> None:
         more = f" and {len(sources) - 1} more" if len(sources) > 1 else ""

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from analysis.errors import Report
 from analysis.output import staged_folder
 from analysis.tables.paper_export import export_paper_format
 from analysis.tables.sources import ReadOptions
 from analysis.trajectory import Metadata, Trajectory
-from tracking.commands.sources import Report, load_trajectories
+from tracking.commands.sources import load_trajectories
 
 
 @dataclass(frozen=True)

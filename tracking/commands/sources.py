@@ -1,17 +1,15 @@
 """The trajectories under the paths on a command line: tables, folders, zips and studies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from analysis.errors import AntwalkError
+from analysis.errors import AntwalkError, Report
 from analysis.tables.sources import ReadOptions, read_trajectories
 from analysis.trajectory import Trajectory
 from tracking.study.recordings import study_trajectories
 from tracking.study.store import Study, is_study
 from tracking.video.options import is_video
-
-Report = Callable[[str], None]
 
 
 def load_trajectories(paths: Sequence[Path], options: ReadOptions, report: Report) -> list[Trajectory]:

@@ -1,14 +1,20 @@
 """Turning paths into recordings. This is work for a worker's thread."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from analysis.errors import AntwalkError, Progress
 from analysis.tables.files import is_table
-from analysis.tables.sources import read_trajectories
+from analysis.tables.options import AS_WRITTEN, Question, ReadOptions
+from analysis.tables.sources import Gathered, Stack, gather_tracks, read_stack
 from analysis.trajectory import Trajectory
 from tracking.calibration import Calibration
 from tracking.colour.settings import Click
@@ -30,6 +36,7 @@ from tracking.video.reader import Video
 
 Source = tuple[Path, ...]
 """What makes one recording: a video file, a folder of images, or images."""
+_MOST_THREADS = 8
 
 
 @dataclass
@@ -37,39 +44,124 @@ class Intake:
     videos: list[Recording] = field(default_factory=list)
     tables: list[Trajectory] = field(default_factory=list)
     without_rate: list[Source] = field(default_factory=list)
+    stacks: list[Stack] = field(default_factory=list)
+    """Tables to ask the user about, for `take_in_stack`."""
     problems: list[str] = field(default_factory=list)
+    """Files that could not be read."""
+    skipped: list[str] = field(default_factory=list)
+    """Copies, files that are no tracks, and the rows and points that tables lost."""
+    notes: list[str] = field(default_factory=list)
+    """How tables were understood, and which were passed over for the videos beside them."""
 
 
-def take_in(paths: Sequence[Path], progress: Progress) -> Intake:
-    """One path that cannot be read costs none of the others."""
+class Arrivals(NamedTuple):
+    new: list[Recording]
+    relinked: list[Recording]
+    """Known recordings whose video had gone, with the files at which it has turned up."""
+    again: list[tuple[Recording, Recording]]
+    """Each video that is there already, and the recording that has it."""
+
+
+def take_in(
+    paths: Sequence[Path],
+    progress: Progress,
+    options: ReadOptions = AS_WRITTEN,
+    video_fps: float | None = None,
+    ask: bool = False,
+) -> Intake:
+    """One file that cannot be read costs none of the others. With `ask`, foreign tables become `stacks`."""
     intake, tables = Intake(), []
     images = tuple(path for path in paths if is_image(path))
     sources = [images] if images else []
     for path in paths:
         if path.is_dir() and (found := list(_sources_in(path))):
             sources += found
+            if is_table(path):  # they may be of the same ants, which would then count twice
+                intake.notes.append(f"{path.name}: took the videos only; its tables can be opened by name.")
         elif path.is_dir() or is_table(path):
             tables.append(path)
         elif not is_image(path):
             sources.append((path,))
-    _read_tables(tables, intake)
-    return take_in_videos(sources, None, progress, intake)
+    share = len(tables) / max(len(tables) + len(sources), 1)
+    _take_tables(gather_tracks(tables, options, lambda done: progress(done * share), ask), intake)
+    return take_in_videos(sources, video_fps, lambda done: progress(share + done * (1 - share)), intake)
+
+
+def take_in_stack(stack: Stack, options: ReadOptions, progress: Progress) -> Intake:
+    """The user has seen how the tables are understood, and has no flags to give."""
+    gathered, intake = read_stack(stack, options, progress), Intake()
+    gathered.taken.clear()
+    gathered.errors = [
+        AntwalkError(f"{error.fact}; open it alone") if isinstance(error, Question) else error
+        for error in gathered.errors
+    ]
+    _take_tables(gathered, intake)
+    if len(stack.files) == len(stack.sheets) == 1:
+        intake.skipped.clear()
+    return intake
+
+
+def _take_tables(gathered: Gathered, intake: Intake) -> None:
+    intake.tables += gathered.tracks
+    intake.stacks += gathered.stacks
+    intake.problems += map(str, gathered.errors)
+    intake.skipped += gathered.skipped
+    intake.notes += gathered.taken
 
 
 def take_in_videos(
     sources: Sequence[Source], fps: float | None, progress: Progress, intake: Intake
 ) -> Intake:
-    for done, source in enumerate(sources):
-        if done:
-            progress(done / len(sources))
-        try:
-            with Video(source, VideoOptions(fps)) as video:
-                intake.videos.append(new_recording(video))
-        except RateUnknown:
-            intake.without_rate.append(source)
-        except AntwalkError as error:
-            intake.problems.append(str(error))
+    """On several threads, as most of the time goes to the disk and the demuxer. The order is kept."""
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), thread_name_prefix="antwalk")
+    try:
+        for done, opened in enumerate(pool.map(partial(_open, fps=fps), sources)):
+            if isinstance(opened, RateUnknown):
+                intake.without_rate.append(sources[done])
+            elif isinstance(opened, AntwalkError):
+                intake.problems.append(str(opened))
+            else:
+                intake.videos.append(opened)
+            progress((done + 1) / len(sources))
+    finally:
+        pool.shutdown(cancel_futures=True)
     return intake
+
+
+def _open(source: Source, fps: float | None) -> Recording | AntwalkError:
+    try:
+        with Video(source, VideoOptions(fps)) as video:
+            return new_recording(video)
+    except AntwalkError as error:
+        return error
+    except OSError as error:
+        return AntwalkError(f"{source[0]}: cannot be read: {error.strerror or error}")
+
+
+def sort_arrivals(known: Iterable[Recording], videos: Sequence[Recording]) -> Arrivals:
+    """Tell new videos from those that a study has, by their content and whatever their names."""
+
+    def identity(recording: Recording) -> tuple[str, ...]:
+        return tuple(file.fingerprint for file in recording.files)
+
+    whole = {identity(each): each for each in known}
+    parts: dict[tuple[str, ...], tuple[str, ...]] = {
+        (part,): key for key in whole if len(key) > 1 for part in key
+    }
+    arrivals, relinked = Arrivals([], [], []), {}
+    for video in videos:
+        key = identity(video) if identity(video) in whole else parts.get(identity(video), identity(video))
+        twin = whole.setdefault(key, video)
+        moved = {file.fingerprint: file for file in video.files}
+        files = tuple(f if Path(f.path).exists() else moved.get(f.fingerprint, f) for f in twin.files)
+        if twin is video:
+            arrivals.new.append(video)
+        elif files != twin.files:
+            whole[key] = relinked[key] = replace(twin, files=files)
+        else:
+            arrivals.again.append((video, twin))
+    arrivals.relinked.extend(relinked.values())
+    return arrivals
 
 
 def take_in_demo(progress: Progress) -> Intake:
@@ -84,16 +176,19 @@ def take_in_demo(progress: Progress) -> Intake:
 
 def drop_known_tables(study: Study, intake: Intake) -> None:
     """A track that is opened twice must not count as two ants."""
-    known = [each for each in study.recordings() if not each.files] if intake.tables else []
-    for table in list(intake.tables):
-        alike = (each for each in known if each.frames == len(table))
-        if twin := next(
-            (r for r in alike if np.array_equal(study.imported(r).xy, table.xy, equal_nan=True)), None
-        ):
-            intake.tables.remove(table)
-            intake.problems.append(
-                f"{table.name}: skipped, as the study has this track already ({twin.name})"
-            )
+
+    def digest(track: Trajectory) -> bytes:
+        return hashlib.sha256(np.where(np.isnan(track.xy), np.inf, track.xy).tobytes()).digest()
+
+    lengths = {len(table) for table in intake.tables}
+    alike = (r for r in study.recordings() if not r.files and r.frames in lengths) if lengths else ()
+    known = {digest(study.imported(recording)): recording.name for recording in alike}
+    tables, intake.tables = intake.tables, []
+    for table in tables:
+        if known and (twin := known.get(digest(table))):
+            intake.skipped.append(f"{table.name}: skipped, as the study has this track already ({twin})")
+        else:
+            intake.tables.append(table)
 
 
 def _sources_in(folder: Path) -> Iterator[Source]:
@@ -105,19 +200,3 @@ def _sources_in(folder: Path) -> Iterator[Source]:
         tables = sum(is_table(path) for path in folder.iterdir())
         if sum(map(is_image, folder.iterdir())) > max(tables, 1):
             yield (folder,)
-
-
-def _read_tables(paths: Sequence[Path], intake: Intake) -> None:
-    """Together if possible, so that copies are found and names are told apart."""
-    if not paths:
-        return
-    notes: list[str] = []
-    try:
-        intake.tables += read_trajectories(paths, report=notes.append)
-        intake.problems += notes
-    except AntwalkError as error:
-        if len(paths) == 1:
-            intake.problems.append(str(error))
-        else:
-            _read_tables(paths[: len(paths) // 2], intake)
-            _read_tables(paths[len(paths) // 2 :], intake)

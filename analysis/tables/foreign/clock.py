@@ -1,0 +1,135 @@
+"""Times as people write them, and putting one animal's rows in order."""
+
+import re
+from bisect import bisect_left
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.errors import AntwalkError
+from analysis.tables.metadata import parse_date, to_float
+from analysis.tables.options import Question
+from analysis.tables.rows import frames_at
+from analysis.tables.text_table import NO_NUMBER, Columns
+from analysis.trajectory import Floats
+
+DAY_S = 86400
+STRAY_SHARE = 0.02
+_FEWEST_ROWS = 5  # among which one can be told to be the stray
+_CLOCK = re.compile(
+    r"(?:(?P<date>.*?\d)[T ,_]+)?\+? ?(?P<fields>\d{1,6}(?::[0-5]?\d){1,2})(?P<fraction>[.,]\d+)?"
+    r" ?(?P<half>[AP]M)? ?(?:Z|UTC|(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"\d+[-/. ]+\w+[-/., ]+\d+|[a-z]+\.? \d+,? \d+", re.IGNORECASE)
+
+Indices = NDArray[np.intp]
+
+
+def is_written_out(cell: str) -> bool:
+    """Whether this is a time with colons, or a date."""
+    return len(cell) < 60 and bool(_CLOCK.fullmatch(cell) or _DATE.fullmatch(cell))
+
+
+def written_times(columns: Columns, name: str, unit: str | None, date_name: str | None) -> Floats:
+    """Seconds from h:mm:ss, or from the earliest of dates and times. `unit` is that of 12:30's last field."""
+    values, codes = columns.labels[name]
+    dates, seconds = [""] * len(values), np.full(len(values), np.nan)
+    for code, cell in enumerate(values):
+        if cell in NO_NUMBER:
+            continue
+        if not is_written_out(cell):
+            columns.require(codes != code, f"{cell[:40]!r} is not a time")
+        elif not (match := _CLOCK.fullmatch(cell)):
+            dates[code], seconds[code] = cell, 0
+        elif (value := _seconds(match, unit)) is None:
+            cause = f"{cell!r} may end in seconds (s) or in minutes (min)"
+            raise Question(columns.path, cause, "time_unit")
+        else:
+            dates[code], seconds[code] = match["date"] or "", value
+    t = seconds[codes]
+    if not any(dates) and date_name and len(set(columns.labels[date_name].values)) > 1:
+        dates, codes = columns.labels[date_name]
+    if not any(dates):
+        return t
+    if len(texts := set(dates) - {""}) > 1:
+        try:
+            days = {text: parse_date(text).toordinal() for text in texts}
+        except AntwalkError as error:
+            raise AntwalkError(f"{columns.path}: {error}") from None
+        day = np.array([days.get(text, np.nan) for text in dates])
+        t = t + (day - np.nanmin(day))[codes] * DAY_S
+    return np.round(t - np.nanmin(t), 9)
+
+
+def _seconds(match: re.Match[str], unit: str | None) -> float | None:
+    fields = [int(field) for field in match["fields"].split(":")]
+    if len(fields) == 2:
+        if match["date"] or match["half"] or unit == "min":
+            fields.append(0)
+        elif match["fraction"] or unit == "s":
+            fields.insert(0, 0)
+        else:
+            return None
+    hours, minutes, seconds = fields
+    if match["half"]:
+        hours = hours % 12 + 12 * (match["half"].upper() == "PM")
+    if zone := match["zone"]:
+        hours, minutes = hours - int(zone), minutes - int(zone[0] + (match["zone_minutes"] or "0"))
+    return to_float(f"0{match['fraction'] or ''}") + (hours * 3600 + minutes * 60 + seconds)
+
+
+def past_midnight(t: Floats) -> Floats:
+    """A clock that falls back from after 23:00 to before 01:00 has begun a new day."""
+    turns = (t[:-1] >= DAY_S - 3600) & (t[:-1] < DAY_S) & (t[1:] < 3600)
+    return t + DAY_S * np.cumsum(np.append(False, turns))
+
+
+def without_strays(clock: Floats) -> Indices | None:
+    """The most rows that rise as they stand, if the others are few. A row with no time is a stray."""
+    if (clock[1:] > clock[:-1]).all() and np.isfinite(clock[[0, -1]]).all():
+        return np.arange(len(clock))
+    allowed = max(STRAY_SHARE * len(clock), len(clock) >= _FEWEST_ROWS)
+    if np.count_nonzero(clock[1:] <= clock[:-1]) > allowed:
+        return None
+    # Patience sorting: `ends[n]` is the row with the earliest time at which a run of n + 1 rows ends.
+    times: list[float] = []
+    ends: list[int] = []
+    before = np.full(len(clock), -1)
+    timed = np.flatnonzero(np.isfinite(clock))
+    for row, time in zip(timed.tolist(), clock[timed].tolist(), strict=True):
+        place = bisect_left(times, time) if times and time <= times[-1] else len(times)
+        if place == len(times) or time < times[place]:
+            before[row] = ends[place - 1] if place else -1
+            times[place : place + 1], ends[place : place + 1] = [time], [row]
+    if len(clock) - len(ends) > allowed:
+        return None
+    for place in range(len(ends) - 1, 0, -1):
+        ends[place - 1] = before[ends[place]]
+    return np.array(ends)
+
+
+def sorted_rows(clock: Floats, xy: Floats) -> Indices | None:
+    """For a table that was sorted by something else. Two walks shuffled together would make a longer path."""
+    order = np.argsort(clock, kind="stable")
+    if not (np.diff(clock[order]) > 0).all() or not np.isfinite(clock).all():
+        return None
+
+    def length(points: Floats) -> float:
+        return float(np.hypot(*np.diff(points[np.isfinite(points[:, 0])], axis=0).T).sum())
+
+    return order if length(xy[order]) <= length(xy) * (1 + 1e-9) else None
+
+
+def single_sightings(clock: Floats) -> Indices:
+    """In order, the rows that have their time to themselves."""
+    _, first, counts = np.unique(clock, return_index=True, return_counts=True)
+    return first[(counts == 1) & np.isfinite(clock[first])]
+
+
+def count_frames(t: Floats) -> NDArray[np.int64]:
+    """By the usual time step if there is one, so that missing rows show as gaps. Otherwise by rows."""
+    steps = np.diff(t)
+    ratio = steps / np.median(steps) if len(steps) else steps
+    regular = 2 * np.count_nonzero((ratio > 0.6) & (ratio < 1.5)) >= len(steps)
+    return frames_at(t) if regular else np.arange(len(t), dtype=np.int64)

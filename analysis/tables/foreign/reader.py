@@ -1,0 +1,312 @@
+"""The one reader of foreign tables: from a layout to trajectories, with an account of what was assumed."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.errors import AntwalkError
+from analysis.tables.foreign import clock
+from analysis.tables.foreign.clock import Indices
+from analysis.tables.foreign.headings import words
+from analysis.tables.foreign.layout import Layout, Point
+from analysis.tables.foreign.sleap_hdf5 import PoseTable
+from analysis.tables.metadata import parse_metadata
+from analysis.tables.options import ALL_PARTS, METRES, SECONDS, NoPositions, NotATrack, Question, ReadOptions
+from analysis.tables.text_table import NO_NUMBER, Columns, TextTable
+from analysis.trajectory import Floats, Metadata, Trajectory
+
+Table = TextTable | PoseTable
+Y_UNSURE = "y taken to point up, which the file does not say (--y-axis down swaps uphill and downhill)"
+_NAMED = 4
+
+
+@dataclass
+class Reading:
+    tracks: list[Trajectory] = field(default_factory=list)
+    taken: list[str] = field(default_factory=list)
+    """How the table was understood, in words that fit every file of its layout."""
+    skipped: list[str] = field(default_factory=list)
+    """What this file lost, without its name."""
+
+
+def read_table(table: Table, layout: Layout, options: ReadOptions, stem: str) -> Reading:
+    """Each animal becomes a trajectory with +y up. Nothing is filled in, and no rate or scale is assumed."""
+    if not layout.points:
+        raise NoPositions(table.path, "is not a track, as no columns are called x and y", "x_column")
+    if not layout.header.rows:
+        raise NotATrack(table.path, "the table has no rows")
+    return _Reader(table, layout, options).read(stem)
+
+
+def _some(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items[:_NAMED])) + (", …" if len(items) > _NAMED else "")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+class _Reader:
+    def __init__(self, table: Table, layout: Layout, options: ReadOptions) -> None:
+        self.path, self.layout, self.options, self.format = table.path, layout, options, layout.header.format
+        self.time = None if options.fps and layout.frame is not None else layout.time
+        self.written = self.time is not None and any(
+            map(clock.is_written_out, layout.header.cells(self.time))
+        )
+        self.threshold = self.format.likelihood if options.likelihood is None else options.likelihood
+        self.unit = options.length_unit or layout.length_unit
+        self.y_axis = options.y_axis or layout.y_axis
+        titles = [layout.title(column) for column in range(len(layout.header.headings))]
+        uses = Counter(titles)
+        self.names = [name if uses[name] == 1 else f"{name} [{i}]" for i, name in enumerate(titles, 1)]
+        self.columns = self._load(table)
+        self.lost: Counter[str] = Counter()
+        self.strays: list[int] = []
+        self.notes: dict[str, None] = {}
+
+    def _load(self, table: Table) -> Columns:
+        layout = self.layout
+        numbers = {c for p in layout.points for c in (p.x, p.y, p.likelihood)} | {layout.frame}
+        labels = {*layout.animal, *layout.details.values(), layout.unseen, layout.part_column}
+        (labels if self.written else numbers).add(self.time)
+        if both := (numbers - {None}) & set(layout.animal):
+            raise AntwalkError(f"{self.path}: {layout.title(both.pop() or 0)} has been given two roles")
+        wanted = ([self.names[c] for c in kind if c is not None] for kind in (numbers, labels - numbers))
+        as_numbers, as_labels = wanted
+        return table.columns(layout.header.rows[0].line, self.names, as_numbers, as_labels, finite=False)
+
+    def read(self, stem: str) -> Reading:
+        self._check_units()
+        positions = [self._positions(point) for point in self.layout.points]
+        if not any(np.isfinite(xy[:, 0]).any() for xy in positions):
+            raise self._no_positions()
+        t, frame = self._times(), self._frames()
+        walks, empty = [], []
+        for group, rows in self._groups():
+            metadata = self._details(rows)
+            for point, xy in zip(self.layout.points, positions, strict=True):
+                animal = "-".join(filter(None, [group, point.animal]))
+                if track := self._track(rows, t, frame, xy):
+                    walks.append((animal, replace(track, metadata=metadata)))
+                else:
+                    empty.append(animal)
+        if not walks:
+            raise self._no_positions()
+        if empty:
+            self.notes[f"left out {_count(len(empty), 'animal')} with no valid position ({_some(empty)})"] = (
+                None
+            )
+        several = len(walks) + len(empty) > 1
+        tracks = [self._named(track, stem, animal, several) for animal, track in walks]
+        return Reading(tracks, list(self._taken()), list(self._skipped()))
+
+    def _named(self, track: Trajectory, stem: str, animal: str, several: bool) -> Trajectory:
+        individual = track.metadata.individual or (animal if several else None) or None
+        name = f"{stem}-{animal}" if several and animal else stem
+        return replace(track, name=name, metadata=replace(track.metadata, individual=individual))
+
+    def _numbers(self, column: int) -> Floats:
+        return self.columns.numbers[self.names[column]]
+
+    def _matches(self, column: int, pattern: str) -> NDArray[np.bool_]:
+        values, codes = self.columns.labels[self.names[column]]
+        return np.array([bool(re.fullmatch(pattern, value, re.IGNORECASE)) for value in values])[codes]
+
+    def _check_units(self) -> None:
+        headings = self.layout.header.headings
+        units = {headings[column].unit for point in self.layout.points for column in (point.x, point.y)}
+        if len(stated := sorted(filter(None, units))) > 1 and not self.options.length_unit:
+            raise AntwalkError(f"{self.path}: x and y have different units: {' and '.join(stated)}")
+
+    def _positions(self, point: Point) -> Floats:
+        x, y = self._numbers(point.x), self._numbers(point.y)
+        found = np.isfinite(x) & np.isfinite(y)
+        doubts = {}
+        if point.likelihood is not None:
+            doubts[f"a likelihood below {self.threshold:g}"] = (
+                self._numbers(point.likelihood) < self.threshold
+            )
+        if self.layout.unseen is not None and self.format.unseen:
+            cause = f"the mark “not measured” in {self.layout.title(self.layout.unseen)}"
+            doubts[cause] = self._matches(self.layout.unseen, self.format.unseen[1])
+        for cause, doubtful in doubts.items():
+            self.lost[cause] += int(np.count_nonzero(found & doubtful))
+            found &= ~doubtful
+        scale = METRES.get(self.unit or "") or (self.options.scale_mm or 1000) / 1000
+        xy = np.empty((len(x), 2))
+        np.multiply(x, scale, out=xy[:, 0])
+        np.multiply(y, -scale if self.y_axis == "down" else scale, out=xy[:, 1])
+        xy[~found] = np.nan
+        return xy
+
+    def _no_positions(self) -> AntwalkError:
+        scores = [self._numbers(p.likelihood) for p in self.layout.points if p.likelihood is not None]
+        if scores and (best := np.fmax.reduce(np.concatenate(scores))) < self.threshold:
+            cause = f"has no valid position: the best likelihood is {best:.2g}, below {self.threshold:g}"
+            return NoPositions(self.path, cause, "likelihood")
+        return NotATrack(self.path, "has no valid position")
+
+    def _times(self) -> Floats | None:
+        if self.time is None:
+            if not self.options.fps:
+                raise Question(self.path, "has no times, so the frame rate is needed", "fps")
+            return None
+        unit, title = self.options.time_unit or self.layout.time_unit, self.layout.title(self.time)
+        if self.written:
+            date = self.layout.details.get("date")
+            date_name = None if date is None else self.names[date]
+            return clock.written_times(self.columns, self.names[self.time], unit, date_name)
+        if unit not in SECONDS and (unit or re.search("stamp|date", title, re.IGNORECASE)):
+            raise Question(self.path, f"the unit of {title} is not known", "time_unit")
+        seconds = SECONDS[unit or "s"]
+        return (
+            self._numbers(self.time) / round(1 / seconds)
+            if seconds < 1
+            else self._numbers(self.time) * seconds
+        )
+
+    def _frames(self) -> Floats | None:
+        if self.layout.frame is None:
+            return None
+        frame = self._numbers(self.layout.frame)
+        whole = (frame == np.rint(frame)) & (np.abs(frame) < 2**53)
+        self.columns.require(whole | np.isnan(frame), "the frame is not a whole number")
+        return frame
+
+    def _groups(self) -> Iterator[tuple[str, Indices]]:
+        """Each animal's rows. Ant 1 of another colony, incline or day is another track."""
+        layout = self.layout
+        fields = ("colony", "inclination") if self.written else ("colony", "inclination", "date")
+        context = [c for f in fields if (c := layout.details.get(f)) is not None and c not in layout.animal]
+        keys = [*context, *layout.animal, *([] if layout.part_column is None else [layout.part_column])]
+        labels = {c: labels for c in keys if (labels := self.columns.labels.get(self.names[c]))}
+        group = np.zeros(len(self.columns.lines), np.intp)
+        varied: list[int] = []
+        for column, (values, codes) in labels.items():
+            texts, same = np.unique(values, return_inverse=True)
+            if len(texts) > 1:
+                group = np.unique(group, return_inverse=True)[1] * len(texts) if varied else group
+                group += same[codes]
+                varied.append(column)
+        # The narrowest type sorts fastest.
+        order = np.argsort(group.astype(np.min_scalar_type(group.max())), kind="stable")
+        blocks = np.split(order, np.flatnonzero(np.diff(group[order])) + 1)
+        unnamed = 0
+        for rows in sorted(blocks, key=lambda rows: rows[0]):
+            cells = {column: labels[column].values[labels[column].codes[rows[0]]] for column in varied}
+            one_part = layout.part_column is not None and layout.part != ALL_PARTS
+            if one_part and words(cells.pop(layout.part_column or 0, layout.part)) != layout.part:
+                continue
+            name = "-".join(cells.values())
+            blank = any(cells.get(column) in NO_NUMBER for column in layout.animal)
+            if blank or re.fullmatch(self.format.no_animal or "(?!)", name, re.IGNORECASE):
+                unnamed += len(rows)
+            else:
+                yield name, rows
+        if unnamed:
+            self.notes[f"left out {_count(unnamed, 'row')} whose animal is not known"] = None
+
+    def _details(self, rows: Indices) -> Metadata:
+        fields = dict(self.layout.details)
+        if self.layout.names_individual and self.options.details:
+            fields["individual"] = self.layout.animal[-1]
+        typed = {}
+        for name, column in fields.items():
+            if labels := self.columns.labels.get(self.names[column]):
+                used = np.unique(labels.codes[rows]) if len(labels.values) > 1 else [0]
+                texts = list(
+                    dict.fromkeys(labels.values[c] for c in used if labels.values[c] not in NO_NUMBER)
+                )
+                if len(texts) == 1 or (texts and name == "date"):
+                    typed[name] = texts[0]
+                elif texts:
+                    self.notes[f"the {name} changes within a track, and is left unknown"] = None
+        try:
+            return parse_metadata(typed)
+        except AntwalkError as error:
+            raise Question(self.path, str(error), "details", "to ignore such columns, ") from None
+
+    def _track(self, rows: Indices, t: Floats | None, frame: Floats | None, xy: Floats) -> Trajectory | None:
+        if len(rows) < len(xy):
+            t, frame = (None if each is None else each[rows] for each in (t, frame))
+            xy = xy.take(rows, axis=0)
+        if not np.isfinite(xy[:, 0]).any():
+            return None
+        if t is not None and self.written:
+            t = clock.past_midnight(t)
+        kept = self._in_order(rows, t, frame, xy)
+        if len(kept) < len(xy) or (kept[1:] < kept[:-1]).any():
+            t, frame = (None if each is None else each[kept] for each in (t, frame))
+            xy = xy.take(kept, axis=0)
+        if not np.isfinite(xy[:, 0]).any():
+            return None
+        if frame is not None:
+            frames = frame.astype(np.int64)
+        else:
+            frames = np.arange(len(xy), dtype=np.int64) if t is None else clock.count_frames(t)
+        if self.options.fps or t is None:
+            t = frames / (self.options.fps or np.nan)
+        scaled = self.unit in METRES or self.options.scale_mm
+        return replace(Trajectory.from_positions(t, xy, unit="m" if scaled else "px"), frame=frames)
+
+    def _in_order(self, rows: Indices, t: Floats | None, frame: Floats | None, xy: Floats) -> Indices:
+        leading = t if frame is None else frame
+        if leading is None:
+            return np.arange(len(rows))
+        kept = clock.single_sightings(leading) if self.format.census else clock.without_strays(leading)
+        if kept is None:
+            # Rows without a position may lack a time, or repeat one.
+            seen = np.flatnonzero(np.isfinite(xy[:, 0]))
+            among = clock.without_strays(leading[seen])
+            if among is None and (among := clock.sorted_rows(leading[seen], xy[seen])) is not None:
+                self.notes["its rows were put in the order of time"] = None
+            if among is None:
+                line = self.columns.lines[rows[seen][np.argmin(np.diff(leading[seen], prepend=-np.inf) > 0)]]
+                cause = f"line {line}: the {'times' if frame is None else 'frames'} cannot be ordered"
+                raise Question(self.path, cause, "animal_column", "if they are of several animals, ")
+            kept = seen[among]
+        if t is not None and frame is not None and len(kept):
+            if (timed := clock.without_strays(t[kept])) is None:
+                raise Question(self.path, "its times are out of order, but its frames are sound", "fps")
+            kept = kept[timed] if len(timed) < len(kept) else kept
+        if len(kept) < len(rows):
+            stray = np.isfinite(xy[:, 0])
+            stray[kept] = False
+            self.strays += self.columns.lines[rows[stray]].tolist()
+        return kept
+
+    def _skipped(self) -> Iterator[str]:
+        if lines := sorted(set(self.strays)):
+            why = "with the animal and time of another" if self.format.census else "out of the order of time"
+            yield f"left out {_count(len(lines), 'row')} {why} (line {_some(lines)})"
+        yield from (f"gaps for {_count(n, 'point')} with {cause}" for cause, n in self.lost.items() if n)
+        yield from self.notes
+
+    def _taken(self) -> Iterator[str]:
+        layout, options = self.layout, self.options
+        roles = defaultdict(list, {"animal": [layout.title(column) for column in layout.animal]})
+        for point in layout.points:
+            roles["x"].append(layout.title(point.x))
+            roles["y"].append(layout.title(point.y))
+        yield from (f"{role} from {_some(titles)}" for role, titles in roles.items() if titles)
+        if len(layout.parts) > 1:
+            yield f"body part {layout.part or 'unnamed'}, of {_some([part for part in layout.parts if part])}"
+        if options.fps:
+            counted = "times" if self.time is not None else "rows"
+            source = (
+                f"counted by the {counted}" if layout.frame is None else f"from {layout.title(layout.frame)}"
+            )
+            yield f"frames {source}, at {options.fps:g} a second"
+        elif self.time is not None:
+            unit = "" if self.written else f", in {options.time_unit or layout.time_unit or 's'}"
+            yield f"time from {layout.title(self.time)}{unit}"
+        if self.unit in METRES:
+            caveat = f" ({self.format.caveat})" * bool(self.format.caveat and not options.length_unit)
+            yield f"lengths in {self.unit}{caveat}" + ", so the scale is not used" * bool(options.scale_mm)
+        else:
+            yield f"{options.scale_mm:g} mm to the unit" if options.scale_mm else "no scale, so lengths in px"
+        yield f"y pointing {self.y_axis}" if self.y_axis else Y_UNSURE
