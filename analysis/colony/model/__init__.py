@@ -1,0 +1,1 @@
+"""The latent behaviours of a colony (Kafsi et al. 2016), from its counts."""

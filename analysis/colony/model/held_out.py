@@ -1,0 +1,177 @@
+"""Choosing K, and how finely to read the grid, by predicting blocks of time that the fit has not seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from analysis.colony.counts import FOLDS, Counts
+from analysis.colony.model.em import Checkpoint, rough_fit, weights_for
+from analysis.colony.model.jobs import run_seeded
+from analysis.colony.model.table import fold_tables, pools, sample_rows
+from analysis.colony.results import Curve, Indices
+from analysis.colony.settings import MOST_BEHAVIOURS
+from analysis.errors import Progress
+from analysis.trajectory import Floats
+
+GROUPS = 5
+"""The ants are dealt to this many groups, each predicted by behaviours fitted to the others."""
+FEW_ANTS = 20
+"""Below this the standard error is taken between ant-days: that between ants would hide true behaviours."""
+LEAST_GAIN = 0.01
+"""In nats per position. However small its standard error, predicting 1 % better earns no behaviour."""
+_SIDES = (1, 2, 4, 8, 16)
+_LEAST_POOLED_WORDS = 60
+_STARTS = 3
+_CAUTIONS = np.array([0.01, 0.03, 0.06, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The ant-days on which models are compared, ready to be held out."""
+
+    table: csr_array
+    evidence: list[csr_array]
+    """For each fold, the folds that are not next to it in time, from which its weights are estimated."""
+    targets: list[csr_array]
+    """Each fold, less the ant-days with no evidence for it."""
+    unit: Indices
+    """For each row, its ant or, with few ants, its own number."""
+    group: Indices
+    """For each row, when it is held out. -1 is never."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The held-out log-likelihood of each unit of a `Trial`, in nats."""
+
+    positions: Floats
+    baseline: Floats
+    """With one behaviour."""
+    gains: Floats
+    """Over the baseline: K from 1, by units."""
+
+
+def prepare_trial(counts: Counts, table: csr_array, words: Indices, rng: np.random.Generator) -> Trial | None:
+    """None unless two ant-days can be predicted from another part of the same day."""
+    rows = sample_rows(table, np.arange(table.shape[0]), rng)
+    folds = fold_tables(counts, rows, words)
+    evidence = [
+        sum((folds[(f + lag) % FOLDS] for lag in range(3, FOLDS - 1)), start=folds[(f + 2) % FOLDS])
+        for f in range(FOLDS)
+    ]
+    for fold, known in zip(folds, evidence, strict=True):
+        fold.data *= np.repeat(np.diff(known.indptr) > 0, np.diff(fold.indptr))
+        fold.eliminate_zeros()
+    scored = np.any([np.diff(fold.indptr) > 0 for fold in folds], axis=0)
+    if scored.sum() < 2:
+        return None
+    ant, ant_day = counts.ant[rows].astype(np.intp), np.arange(len(rows))
+    ants = len(set(ant[scored]))
+    owner = ant if ants >= GROUPS else ant_day
+    dealt, held = np.full(owner.max() + 1, -1), np.unique(owner[scored])
+    dealt[held] = rng.permutation(len(held)) % GROUPS
+    return Trial(table[rows], evidence, folds, ant if ants >= FEW_ANTS else ant_day, dealt[owner])
+
+
+def choose_pooling(
+    trial: Trial,
+    counts: Counts,
+    words: Indices,
+    smoothing: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> int:
+    """The side of the squares of cells on which the richest model predicts best."""
+    merges = {side: pools(counts.grids, words, side) for side in _SIDES}
+    sides = [side for side in _SIDES if side == 1 or merges[side].shape[1] >= _LEAST_POOLED_WORDS]
+    if len(sides) == 1:
+        return 1
+    gains = _gains(trial, [(merges[side], MOST_BEHAVIOURS) for side in sides], smoothing, rng, progress)
+    return sides[int(gains.sum(axis=1).argmax())]
+
+
+def score_behaviours(
+    trial: Trial, merge: csr_array, most: int, smoothing: float, rng: np.random.Generator, progress: Progress
+) -> Scores:
+    """K from 1 to `most`, on the words that `merge` pools."""
+    gains = _gains(trial, [(merge, k) for k in range(2, most + 1)], smoothing, rng, progress)
+    targets = sum(trial.targets[1:], start=trial.targets[0])
+    baseline = np.zeros(len(trial.unit))
+    for group in range(trial.group.max() + 1):
+        held = np.flatnonzero(trial.group == group)
+        seen = trial.table[np.flatnonzero(trial.group != group)].sum(axis=0)
+        seen += smoothing or np.where(seen > 0, 0, 0.1)  # Unsmoothed, a new word would score minus infinity.
+        baseline[held] = targets[held] @ np.log(seen / seen.sum())
+    by_unit: Floats = np.array(
+        [np.bincount(trial.unit, row) for row in (targets.sum(axis=1), baseline, 0 * baseline, *gains)]
+    )
+    by_unit = by_unit[:, by_unit[0] > 0]
+    return Scores(by_unit[0], by_unit[1], by_unit[2:])
+
+
+def behaviour_curve(colonies: Sequence[Scores]) -> Curve:
+    """Figure 3 for the units of these colonies together."""
+    most = min(len(scores.gains) for scores in colonies)
+    positions = np.concatenate([scores.positions for scores in colonies])
+    gains = np.hstack([scores.gains[:most] for scores in colonies])
+    score = (sum(scores.baseline.sum() for scores in colonies) + gains.sum(axis=1)) / positions.sum()
+    error = ratio_error(gains, positions)
+    threshold = float(score.max() - max(error[score.argmax()], LEAST_GAIN))
+    return Curve(np.arange(1, most + 1), score, error, threshold, len(positions))
+
+
+def ratio_error(totals: Floats, sizes: Floats) -> Floats:
+    """The standard error of Σ totals / Σ sizes, where the last axis runs over independent units."""
+    units = totals.shape[-1]
+    residuals = totals - totals.sum(axis=-1, keepdims=True) / sizes.sum() * sizes
+    return np.sqrt((residuals**2).sum(axis=-1) * units / (units - 1)) / sizes.sum()
+
+
+def _gains(
+    trial: Trial,
+    models: Sequence[tuple[csr_array, int]],
+    smoothing: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Floats:
+    """Models by rows: the log-likelihood ratio to one behaviour, at the caution that suits each model."""
+    groups = range(trial.group.max() + 1)
+    jobs = [partial(_predict, trial, merge, k, group, smoothing) for merge, k in models for group in groups]
+    shape = len(models), len(groups), len(_CAUTIONS), len(trial.unit)
+    gains = np.reshape(run_seeded(jobs, rng, progress), shape).sum(axis=1)
+    return gains[np.arange(len(models)), gains.sum(axis=2).argmax(axis=1)]
+
+
+def _predict(
+    trial: Trial,
+    merge: csr_array,
+    behaviours: int,
+    group: int,
+    smoothing: float,
+    rng: np.random.Generator,
+    checkpoint: Checkpoint,
+) -> Floats:
+    """Cautions by rows: the gain on one group's ant-days, over the colony's mean.
+
+    The caution is the share of that mean in the prediction. Without it, one bout of a behaviour that the
+    evidence happens to lack would outweigh everything else. Words new to the fit count for no model.
+    """
+    held, others = np.flatnonzero(trial.group == group), np.flatnonzero(trial.group != group)
+    merge = merge[:, np.flatnonzero(trial.table[others].sum(axis=0) @ merge)]
+    training = trial.table[others] @ merge
+    words = rough_fit(training, behaviours, smoothing, _STARTS, rng, checkpoint).words
+    mean = training.sum(axis=0) + smoothing
+    evidence, targets = (
+        vstack([fold[held] for fold in folds], format="csr") @ merge
+        for folds in (trial.evidence, trial.targets)
+    )
+    weights = weights_for(evidence, words, checkpoint)
+    row, word = targets.tocoo().coords
+    ratio = np.einsum("ij,ij->i", weights[row], words[word]) * mean.sum() / mean[word]
+    owner = np.tile(held, FOLDS)[row]
+    return np.array(
+        [np.bincount(owner, targets.data * np.log(c + (1 - c) * ratio), len(trial.unit)) for c in _CAUTIONS]
+    )
