@@ -104,7 +104,7 @@ def test_a_study_can_be_edited_and_deleted_afterwards(ants, tmp_path, capsys):
         recordings = import_trajectories(study, ants)
         assert antwalk("analyze", path, "-o", tmp_path / "results", "--tables-only") == 0
         study.apply(removed=recordings[:1])
-        study.edit_analysis_settings(AnalysisSettings(), AnalysisSettings(sectors=4))
+        study.edit_settings(AnalysisSettings(), AnalysisSettings(sectors=4))
     assert antwalk("repeat", tmp_path / "results", "-o", tmp_path / "a") == 0
     path.unlink()
     assert antwalk("repeat", tmp_path / "a", "-o", tmp_path / "b") == 0

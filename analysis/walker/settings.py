@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from analysis.errors import AntwalkError
 
@@ -17,6 +17,8 @@ MOST_WALKERS = 10_000_000
 @dataclass(frozen=True)
 class AnalysisSettings:
     """Lengths are in the trajectories' unit."""
+
+    STORED_AS: ClassVar[str] = "analysis"
 
     epsilon: float | None = None
     """How far a point may lie from its segment. None takes it from the measured noise."""

@@ -61,7 +61,7 @@ class Session(QObject):
 
     def load(self, study: Study) -> None:
         """Carry on in `study`. If it cannot be read, this raises and nothing changes."""
-        recordings, settings = study.recordings(), study.analysis_settings()
+        recordings, settings = study.recordings(), study.settings(AnalysisSettings)
         self.confirming.emit()
         self.leaving.emit()
         self.study = study
@@ -187,7 +187,7 @@ class Session(QObject):
     def reread(self) -> None:
         """Take in whatever another program has saved."""
         try:
-            recordings, settings = self.study.recordings(), self.study.analysis_settings()
+            recordings, settings = self.study.recordings(), self.study.settings(AnalysisSettings)
         except AntwalkError as error:
             self.failed.emit(error)
             return
@@ -264,7 +264,7 @@ class Session(QObject):
     def _put_settings(self, settings: AnalysisSettings, unit: Unit) -> bool:
         stored = settings if unit == "m" else _with_lengths(settings, self._settings["m"])
         try:
-            stored = self.study.edit_analysis_settings(self._settings["m"], stored)
+            stored = self.study.edit_settings(self._settings["m"], stored)
             self._settings |= {unit: settings, "m": stored}
         except AntwalkError as error:
             self._refuse(error)

@@ -34,7 +34,7 @@ def test_panes_fill_while_tracking_and_end_equal_to_the_offline_analysis(clicked
     )  # loads the fast loops
     user.track()
     shown = user.analysis()
-    offline = analyse(study_trajectories(user.session.study), user.session.study.analysis_settings())
+    offline = analyse(study_trajectories(user.session.study), user.session.study.settings(AnalysisSettings))
     assert any(live)
     assert shown.corrected and shown.epsilon == offline.epsilon
     np.testing.assert_array_equal(shown.groups[0].segments.length, offline.groups[0].segments.length)

@@ -53,7 +53,7 @@ def _settings(request: AnalyseRequest, track: Trajectory) -> AnalysisSettings:
     paths, choices, settings = request.paths, request.choices, AnalysisSettings()
     if len(paths) == 1 and is_study(paths[0]) and not request.options.scale_mm:
         with Study(paths[0]) as study:
-            settings = study.analysis_settings()
+            settings = study.settings(AnalysisSettings)
     lengths = {name: _length(name, choices[name], track) for name in _LENGTHS if name in choices}
     return replace(settings, **{**choices, **lengths})
 

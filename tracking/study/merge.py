@@ -4,11 +4,10 @@ from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from analysis.trajectory import Metadata
-from analysis.walker.settings import AnalysisSettings
 from tracking.study.model import Arena, Recording, Track
 
 _Value = TypeVar("_Value")
-_BY_FIELD = (Recording, Arena, Track, Metadata, AnalysisSettings)
+_BY_FIELD = (Recording, Arena, Track, Metadata)
 
 
 class Conflict(Exception):
@@ -26,7 +25,7 @@ def merged(before: _Value, after: _Value, now: _Value) -> _Value:
 
 def _merged_parts(before: Any, after: Any, now: Any) -> Any:
     versions = before, after, now
-    if all(isinstance(each, _BY_FIELD) for each in versions):
+    if all(isinstance(each, _BY_FIELD) or hasattr(each, "STORED_AS") for each in versions):
         names = (field.name for field in fields(now))
         return replace(now, **{name: merged(*(getattr(each, name) for each in versions)) for name in names})
     if all(isinstance(each, tuple) and each and isinstance(each[0], Arena | Track) for each in versions):

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import ClassVar, Literal, Protocol, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -20,7 +20,6 @@ from analysis.errors import AntwalkError
 from analysis.folders import data_folder
 from analysis.output import staged_file
 from analysis.trajectory import Trajectory
-from analysis.walker.settings import AnalysisSettings
 from tracking.points import POINT, Points
 from tracking.study.database import connect, named_errors, settle_journal, verified
 from tracking.study.merge import Conflict, merged
@@ -33,6 +32,13 @@ _IMPORTED_ROW = np.dtype(
 )
 
 RemarkKind = Literal["failure", "quality"]
+
+
+class Stored(Protocol):
+    STORED_AS: ClassVar[str]
+
+
+_Settings = TypeVar("_Settings", bound=Stored)
 
 
 class Overtaken(AntwalkError):
@@ -163,18 +169,19 @@ class Study:
         frame, t, xy, status, repeat = (rows[name].copy() for name in _IMPORTED_ROW.names or ())
         return Trajectory(recording.name, frame, t, xy, status, repeat, unit, recording.tracks[0].metadata)
 
-    def analysis_settings(self) -> AnalysisSettings:
+    def settings(self, kind: type[_Settings]) -> _Settings:
+        """A frozen dataclass with defaults, whose `STORED_AS` names it in the study."""
         with self._transaction() as db:
-            return _analysis_settings(db)
+            return _settings(db, kind)
 
-    def edit_analysis_settings(self, before: AnalysisSettings, after: AnalysisSettings) -> AnalysisSettings:
+    def edit_settings(self, before: _Settings, after: _Settings) -> _Settings:
         """As `edit` does for a recording."""
         with self._transaction(write=True) as db:
             try:
-                settings = merged(before, after, _analysis_settings(db))
+                settings = merged(before, after, _settings(db, type(after)))
             except Conflict:
                 raise Overtaken(f"{self.path}: not saved, as another program changed that setting") from None
-            db.execute("REPLACE INTO settings VALUES ('analysis', ?)", [_json(settings)])
+            db.execute("REPLACE INTO settings VALUES (?, ?)", (after.STORED_AS, _json(settings)))
         return settings
 
     def remarks(self, kind: RemarkKind, key: str | None = None) -> dict[str, tuple[str, str]]:
@@ -304,9 +311,9 @@ def is_study(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def _analysis_settings(db: sqlite3.Connection) -> AnalysisSettings:
-    row = db.execute("SELECT document FROM settings WHERE name = 'analysis'").fetchone()
-    return msgspec.json.decode(row[0], type=AnalysisSettings) if row else AnalysisSettings()
+def _settings(db: sqlite3.Connection, kind: type[_Settings]) -> _Settings:
+    row = db.execute("SELECT document FROM settings WHERE name = ?", [kind.STORED_AS]).fetchone()
+    return msgspec.json.decode(row[0], type=kind) if row else kind()
 
 
 def _json(value: object) -> str:

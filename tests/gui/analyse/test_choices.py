@@ -70,7 +70,9 @@ def test_every_setting_has_a_control_and_is_saved_undone_and_exported(quick, six
     wanted = AnalysisSettings(0.0009, 0.01, 0.08, "date", 6, 7, True, 25, 0.0025, "release", "ants", 2000)
     assert all(getattr(wanted, field.name) != field.default for field in fields(wanted))
     shown = settled(user).analyser.outcome.analysis
-    assert shown.settings == user.session.study.analysis_settings() == user.analysis().settings == wanted
+    assert (
+        shown.settings == user.session.study.settings(AnalysisSettings) == user.analysis().settings == wanted
+    )
 
     user.keys("Ctrl+E")
     dialog = user.dialog()
@@ -81,7 +83,7 @@ def test_every_setting_has_a_control_and_is_saved_undone_and_exported(quick, six
     assert list(pd.read_csv(tmp_path / "summary.csv").n_segments) == [len(g.segments) for g in shown.groups]
 
     user.keys(*["Ctrl+Z"] * 12)
-    assert user.session.study.analysis_settings() == AnalysisSettings()
+    assert user.session.study.settings(AnalysisSettings) == AnalysisSettings()
     assert panel.ticks["automatic"].isChecked() and not panel.fields["wall_margin"].line.text()
 
 
@@ -110,7 +112,7 @@ def test_pixels_and_metres_never_mix(quick, six_ants):
     enter(user, "epsilon", "4")
     enter(user, "sectors", "4")
     assert settled(user).analyser.outcome.analysis.settings == AnalysisSettings(epsilon=4, sectors=4)
-    assert user.session.study.analysis_settings() == AnalysisSettings(wall_margin=0.003, sectors=4)
+    assert user.session.study.settings(AnalysisSettings) == AnalysisSettings(wall_margin=0.003, sectors=4)
 
 
 def test_it_works_only_while_visible_and_can_be_cancelled(quick, six_ants, monkeypatch):

@@ -65,10 +65,10 @@ def test_a_second_program_cannot_undo_an_edit_even_after_reading_the_study(two, 
 
 def test_analysis_settings_merge_too(two):
     first, second, plain = *two, AnalysisSettings()
-    first.edit_analysis_settings(plain, replace(plain, sectors=4))
-    assert second.edit_analysis_settings(plain, replace(plain, seed=7)) == replace(plain, sectors=4, seed=7)
+    first.edit_settings(plain, replace(plain, sectors=4))
+    assert second.edit_settings(plain, replace(plain, seed=7)) == replace(plain, sectors=4, seed=7)
     with pytest.raises(Overtaken):
-        second.edit_analysis_settings(plain, replace(plain, sectors=6))
+        second.edit_settings(plain, replace(plain, sectors=6))
 
 
 def test_a_bulk_edit_is_saved_whole_or_not_at_all(two, recording):

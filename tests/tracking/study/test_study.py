@@ -62,10 +62,10 @@ def track(study, recording, batches=None):
 
 def test_work_is_there_on_reopening_in_metres(study, recording, filmed):
     track(study, recording)
-    study.edit_analysis_settings(AnalysisSettings(), AnalysisSettings(epsilon=0.0007))
+    study.edit_settings(AnalysisSettings(), AnalysisSettings(epsilon=0.0007))
     with Study(study.path) as again:
         assert again.recordings() == [recording]
-        assert again.analysis_settings().epsilon == 0.0007
+        assert again.settings(AnalysisSettings).epsilon == 0.0007
         (trajectory,) = study_trajectories(again)
     assert trajectory.metadata == METADATA
     assert np.abs(trajectory.xy - filmed[1].xy_m[0]).max() < 0.0002
@@ -168,7 +168,7 @@ def test_a_study_of_format_version_1_opens_whole_without_its_video(tmp_path):
             Stage.IMPORTED,
         ]
         filmed, imported = study_trajectories(study)
-        assert study.analysis_settings().epsilon == 0.0007
+        assert study.settings(AnalysisSettings).epsilon == 0.0007
         assert not study.recordings()[0].arenas[0].regions[0].include
     assert filmed.metadata == Metadata(30, "A", 26, 50, datetime.date(2026, 6, 15), "4")
     assert filmed.status.tolist() == [1, 1, 1, 0, 1, 2, 1, 1, 1, 1, 1]
