@@ -12,6 +12,7 @@ from analysis.errors import AntwalkError, Progress
 from analysis.output import AlreadyExists
 from analysis.walker.settings import GROUP_FIELDS, AnalysisSettings
 from tracking.colour import settings as mask
+from tracking.commands.colony_flags import colony_options
 from tracking.commands.flags import (
     METADATA,
     PATH,
@@ -172,6 +173,23 @@ def analyze(paths: tuple[Path, ...], output: Path, **flags: Any) -> None:
     request = AnalyseRequest(paths, read_options(flags), choices, destination)
     with progress_bar("Analysing", steady=False) as (progress, report):
         summary = analyse_paths(request, progress, report)
+    click.echo(summary)
+
+
+@cli.command()
+@click.argument("tables", nargs=-1, required=True, type=PATH, metavar="TABLE...")
+@folder_option
+@colony_options
+@overwrite_option
+def colony(tables: tuple[Path, ...], output: Path, **flags: Any) -> None:
+    """Find a colony's latent behaviours, after Kafsi et al. 2016.
+
+    TABLE is a CSV or Parquet file of the positions of identified ants, a folder of them, or a study.
+    """
+    from tracking.commands.colony import analyse_colony_paths
+
+    with progress_bar("Analysing", steady=False) as (progress, report):
+        summary = analyse_colony_paths(tables, output, flags, progress, report)
     click.echo(summary)
 
 

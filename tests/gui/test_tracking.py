@@ -3,6 +3,7 @@ from PySide6.QtCore import QPointF
 
 from analysis.trajectory import Trajectory
 from analysis.walker.results import analyse
+from analysis.walker.settings import AnalysisSettings
 from tracking.points import positions
 from tracking.study.recordings import study_trajectories
 from tracking.study.standing import Stage
