@@ -56,7 +56,7 @@ class Counts:
     interval_s: float | None = None
     """The usual time between an ant's positions."""
     start_s: float = 0.0
-    """When the first period begins, in the positions' own seconds. Dates count from 1970 by the local clock."""
+    """When the first period begins, in the positions' seconds. If `dated`, from 1970 by the local clock."""
     dated: bool = False
 
     @property

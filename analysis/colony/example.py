@@ -16,7 +16,7 @@ from analysis.errors import AntwalkError
 from analysis.trajectory import Floats
 
 WIDTH, HEIGHT = 120.0, 80.0  # of each area, in mm. The foraging area lies to the right of the nest.
-DOOR_Y = 40.0
+DOOR_Y, DOOR_REACH = 40.0, 1.5
 WANDERING, COMMUTING = 1.5, 6.0  # mm/s
 MEAN_REST_S, LEAST_REST_S = 200.0, 70.0
 TICK_S = 2.0  # the longest step of the walk, however seldom positions are written
@@ -211,7 +211,7 @@ def _walk(rng: np.random.Generator, ant: Floats, haunts: Floats, seconds: float)
     x, y = (WIDTH + (1 if in_nest else -1), DOOR_Y) if by_door else (ant[GOAL_X], ant[GOAL_Y])
     dx, dy = x - ant[X], y - ant[Y]
     step = seconds * (WANDERING if ant[ARRIVED] else COMMUTING)
-    if dx * dx + dy * dy <= step * step:
+    if dx * dx + dy * dy <= max(step, DOOR_REACH * by_door) ** 2:
         ant[X], ant[Y] = x, y
         if not by_door:
             ant[ARRIVED] = 1

@@ -156,7 +156,7 @@ def _batch(cells: pa.RecordBatch, file: str, columns: Columns, roll: Roll) -> Ba
     if np.isfinite(t[0]):
         roll.dated.add(dated)
     if len(roll.dated) > 1:
-        raise AntwalkError("some times have a date and others have none")
+        raise AntwalkError(values.PARTLY_DATED)
     measures = [column(columns.x), column(columns.y)]
     values.require_one_decimal_mark(measures + ([column(columns.time)] if columns.time and not dated else []))
     x, y = map(values.numbers, measures, "xy")

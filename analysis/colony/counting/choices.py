@@ -75,14 +75,12 @@ def tolerance(sample: Records) -> float:
     bends = known["bend"][known["bend"] > 0]
     if not len(bends):
         return 0.0
-    bend, stride = np.quantile(known["bend"], QUIETEST), np.quantile(known["stride"], QUIETEST)
+    bend, stride, drift = (np.quantile(known[name], QUIETEST) for name in ("bend", "stride", "drift"))
     noise = bend / math.sqrt(-12 * math.log(1 - QUIETEST))
-    # Noise doubles back, so that its strides are 0.58 of its bends. If they are not, this is walking.
-    widths = NOISE_WIDTHS if stride < 0.9 * bend else NOISE_WIDTHS / 3
-    steps = sample["step"][sample["step"] > 0]
-    rounding = min(np.quantile(bends, 0.05), np.quantile(steps, 0.05)) if len(steps) else 0.0
-    if stride == 0 and len(steps):  # whole pixels, and rests without flicker
-        rounding = np.quantile(steps, 0.05)
+    # Noise doubles back (its strides are 0.58 of its bends) and gets nowhere. Otherwise no ant rests.
+    widths = NOISE_WIDTHS / 3 if stride > 0.9 * bend and drift > 1.7 * stride else NOISE_WIDTHS
+    spacings = np.concatenate([np.diff(np.unique(sample[axis])) for axis in "xy"])
+    rounding = min(np.quantile(bends, 0.05), np.median(spacings)) if len(spacings) else 0.0
     return float(f"{max(widths * noise, 2 * rounding):.2g}")
 
 

@@ -22,7 +22,7 @@ from analysis.colony.counting.plan import plans
 from analysis.colony.counting.settings import Columns, CountSettings
 from analysis.colony.counting.sources import listed, open_tables
 from analysis.colony.counting.survey import OutOfOrder, Survey, Unsuitable, survey
-from analysis.colony.counting.tally import tally
+from analysis.colony.counting.tally import CHANGED, tally
 from analysis.colony.counts import Counts
 from analysis.errors import AntwalkError, Progress, Report, no_progress
 from analysis.trajectory import Trajectory
@@ -77,7 +77,7 @@ def _count_files(paths: list[Path], settings: CountSettings, progress: Progress)
     name = str(paths[0]) + (" and the other files" if len(paths) > 1 else "")
     colonies = _count(partial(file_batches, tables), used, progress, name)
     if store.cache_path(paths, settings) != kept:
-        raise AntwalkError(f"{name}: the positions changed while they were counted")
+        raise AntwalkError(f"{name}: {CHANGED}")
     store.keep(kept, colonies)
     return colonies
 
@@ -116,10 +116,10 @@ def _count(
                 batches = partial(sorted_batches, in_order, len(roll.names))
                 found = look(0.4)
             made = plans(found, roll, settings)
+            with closing(read_ahead(batches())) as rows:
+                tallies = tally(rows, found, made, step(0.95))
         except Unsuitable as error:
             raise AntwalkError(f"{name}: {error}") from None
-        with closing(read_ahead(batches())) as rows:
-            tallies = tally(rows, found, made, step(0.95))
     return [
         result.counts(plan, sums, found, roll, settings) for plan, sums in zip(made, tallies, strict=True)
     ]

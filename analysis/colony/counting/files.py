@@ -18,7 +18,7 @@ from analysis.errors import AntwalkError
 from analysis.tables.metadata import NUMBER
 from analysis.tables.text_table import ENCODINGS, SEPARATORS
 
-BATCH_ROWS = 1 << 18
+BATCH_ROWS = 1 << 17
 HEAD_BYTES, BLOCK_BYTES = 1 << 16, 1 << 22
 PARQUET_ENDINGS, TEXT_ENDINGS = (".parquet", ".pq"), (".csv", ".tsv", ".txt", ".dat")
 
@@ -67,7 +67,7 @@ class ParquetTable:
 
     def read(self, names: list[str], labels: Sequence[str] = (), rows: int = BATCH_ROWS) -> Stretches:
         """`labels` are columns with few different values."""
-        with pq.ParquetFile(self.path, read_dictionary=labels, buffer_size=1 << 20, pre_buffer=False) as file:
+        with pq.ParquetFile(self.path, read_dictionary=labels, buffer_size=1 << 16, pre_buffer=False) as file:
             done = 0
             for batch in file.iter_batches(rows, columns=names, use_threads=False):
                 done += batch.num_rows

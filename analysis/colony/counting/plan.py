@@ -1,5 +1,6 @@
 """Between the two passes: each colony's grid and rules, and a number for each of its ant-days."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,6 +28,7 @@ class Plan:
     """Their numbers in the roll, in the order of their names."""
     settings: CountSettings
     """With the cell size and the tolerance filled in."""
+    cell: float
     interval_s: float
     fences: Floats
     """For each area, [[least x, least y], [greatest x, greatest y]]. Rows outside are strays."""
@@ -67,7 +69,7 @@ def plans(found: Survey, roll: Roll, settings: CountSettings) -> list[Plan]:
 def _plan(colony: str, numbers: NDArray[np.intp], found: Survey, settings: CountSettings) -> Plan:
     ants, sample = found.ants[numbers], found.samples[colony]
     interval_s = choices.usual_interval(sample, otherwise=max(settings.period_s, 2 * LONGEST_HOLD_S))
-    fences = ants["box"].min(axis=0).reshape(2, 2, 2) * np.array([[1], [-1]])
+    fences = np.stack([ants["box"][..., :2].min(axis=0), ants["box"][..., 2:].max(axis=0)], axis=1)
     present = np.flatnonzero(np.isfinite(fences[:, 0, 0]))
     reaches = []
     for area in present:
@@ -78,14 +80,14 @@ def _plan(colony: str, numbers: NDArray[np.intp], found: Survey, settings: Count
     corners, shapes = np.zeros((2, 2)), np.zeros((2, 2))
     corners[present] = np.floor(fences[present, 0] / cell)
     shapes[present] = np.floor(fences[present, 1] / cell) - corners[present] + 1
-    needed = sum((np.floor((reach[1] - reach[0]) / cell) + 1).prod() for reach in reaches)
+    needed = sum(math.prod((np.floor((reach[1] - reach[0]) / cell) + 1).tolist()) for reach in reaches)
     if not needed <= MOST_CELLS:
         raise Unsuitable(
-            f"a cell size of {cell:g} gives {needed:,.0f} cells, and the limit is {MOST_CELLS:,}: "
+            f"a cell size of {cell:g} gives {needed:.3g} cells, and the limit is {MOST_CELLS:,}: "
             "choose larger cells"
         )
     period = round(settings.period_s * MICRO)
-    first, last = (ants["first"] + ants["shift"]).min(), (ants["t"] + ants["shift"]).max()
+    first, last = (ants["first"] + ants["shift"]).min(), (found.last[numbers] + ants["shift"]).max()
     periods = int(last // period - first // period + 1)
     if periods > MOST_PERIODS:
         raise Unsuitable(
@@ -97,4 +99,6 @@ def _plan(colony: str, numbers: NDArray[np.intp], found: Survey, settings: Count
     if not used.location_only and settings.tolerance is None:
         used = replace(used, tolerance=choices.tolerance(sample))
     first_period = int(first // period)
-    return Plan(colony, numbers, used, interval_s, fences, corners, shapes.astype(int), first_period, periods)
+    return Plan(
+        colony, numbers, used, cell, interval_s, fences, corners, shapes.astype(int), first_period, periods
+    )

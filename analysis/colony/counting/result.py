@@ -24,7 +24,7 @@ def counts(plan: Plan, tally: Tally, found: Survey, roll: Roll, asked: CountSett
     present, ant = np.unique(ranks, return_inverse=True)
     within = (tally.keys - np.repeat(starts[:-1], sizes)).astype(np.int32)
     word = within // FOLDS
-    grids, words = _cropped(plan, np.bincount(word, minlength=2 * plan.places).reshape(-1, 2).any(axis=1))
+    grids, words = _cropped(plan, np.bincount(word >> 1, minlength=plan.places) > 0)
     weight = tally.weights / (round(plan.interval_s * MICRO) if settings.hold else 1)
     inactive = 1 - tally.weights @ (word & 1) / tally.weights.sum()
     notes = [*_left_out(plan, tally, found, roll), *_decided(plan, found, roll, asked, inactive, len(ant))]
@@ -50,7 +50,7 @@ def counts(plan: Plan, tally: Tally, found: Survey, roll: Roll, asked: CountSett
 
 def _cropped(plan: Plan, visited: NDArray[np.bool_]) -> tuple[tuple[Grid, ...], NDArray[np.int32]]:
     """The least grids that hold the visited places, and the new number of each word."""
-    cell, columns = plan.settings.cell or 1.0, plan.settings.columns
+    cell, columns = plan.cell, plan.settings.columns
     grids, kept, first = [], np.zeros(len(visited), bool), 0
     for area, corner, (width, height) in zip(AREAS, plan.corners, plan.shapes, strict=True):
         own = slice(first, first + width * height)
@@ -82,7 +82,7 @@ def _left_out(plan: Plan, tally: Tally, found: Survey, roll: Roll) -> Iterator[s
         if count:
             yield f"Left out {_some(count, 'row')} ({float(f'{100 * count / total:.2g}'):g} %) {cause}."
     if tally.unheld:
-        yield f"No position was held across {_some(tally.unheld, 'gap')} of over {LONGEST_HOLD_S / 3600:g} hours."
+        yield f"No position was held across {_some(tally.unheld, 'gap')} of over {LONGEST_HOLD_S / 3600:g} h."
     if tied := ants["tied"][named].sum():
         yield (
             f"In {_some(tied, 'row')} an ant is in a second place at the same time. Both places count: "
@@ -102,7 +102,7 @@ def _decided(
     if asked.cell is None:
         yield f"The cell size is {used.cell:g}, chosen from the extent and the number of the positions."
     if not used.location_only and asked.tolerance is None:
-        yield f"An ant is still while it keeps within {used.tolerance:g}, chosen from the noise of the positions."
+        yield f"An ant is still while it keeps within {used.tolerance:g}, chosen from the positions’ noise."
     never_still = used.location_only or inactive < 0.05
     if never_still and not used.hold and waits_in_place(found.samples[plan.colony], plan.interval_s):
         yield (

@@ -15,29 +15,33 @@ from analysis.colony.counting.settings import CountSettings
 from analysis.errors import Progress
 from analysis.segmentation.compiled import inner, loop
 
-SAMPLE_ROWS = 60_000  # at most, for each colony
+SAMPLE_ROWS = 40_000  # at most, for each colony
 LATEST_S = 1e11
 MICRO = 1_000_000
+EARLY_S = 1e-3  # more than any rounding of a time
 NOISE_LAG = 1 / 30  # of the stillness time: long enough for the body's sway to show
-LOTS = 1 << 52
+TRAIL = 32  # an ant's latest rows, from which the noise is measured
 
 Records = NDArray[Any]
-LAST_ROW = [("rows", "i8"), ("t", "i8"), ("x", "f8"), ("y", "f8"), ("area", "i8")]
-"""How many of an ant's rows have been taken, and the last of them. Times are in microseconds."""
+LAST_ROW = [("rows", "i8"), ("t", "f8"), ("x", "f8"), ("y", "f8"), ("area", "i8")]
+"""How many of an ant's rows have been taken, and the last of them."""
 ANT = np.dtype(
     [
         *LAST_ROW,
-        *((name, "i8") for name in ("seed", "bar", "period_end", "next_mark", "marks", "first", "shift")),
+        *((name, "i8") for name in ("seed", "mask", "counted")),
+        ("calm_until", "f8"),  # in seconds, a little before its period ends
+        ("box", "f8", (2, 4)),  # for each area: the least x and y, then the greatest
+        *((name, "i8") for name in ("first", "shift", "period")),  # the times in microseconds
         *((name, "i8") for name in ("empty", "repeated", "tied")),
-        ("box", "f8", (2, 4)),  # for each area: the least x and y, then the least -x and -y
-        ("mark", "f8", (3, 3)),  # time, x and y of three earlier rows, the latest first
+        ("trail", "f8", (TRAIL, 3)),
     ]
 )
 SAMPLE = np.dtype(
     [(name, "i8") for name in ("ant", "lot", "area")]
-    + [(name, "f8") for name in ("x", "y", "wait", "step", "bend", "stride")]
+    + [(name, "f8") for name in ("x", "y", "wait", "step", "bend", "stride", "drift")]
 )
-"""`wait` (s) and `step` lead from the row before. `bend` is a second difference over the length `stride`."""
+"""`wait` (s) and `step` lead from the row before. `bend` is a second difference over the length `stride`.
+`drift` is the distance from as much as the stillness time before."""
 ARRIVAL = np.dtype([("ant", "i8"), ("period", "i8"), ("rows", "i8")])
 """An ant's first row in a period, with the number of its rows before."""
 
@@ -59,17 +63,22 @@ class Survey:
     arrivals: Records
     """Sorted by ant, then by period."""
 
+    @property
+    def last(self) -> NDArray[np.int64]:
+        """The time of each ant's last row, in microseconds."""
+        return np.floor(np.nan_to_num(self.ants["t"], neginf=0) * MICRO + 0.5).astype(np.int64)
+
 
 def survey(batches: Batches, roll: Roll, settings: CountSettings, progress: Progress) -> Survey:
-    period, lag = round(settings.period_s * MICRO), round(settings.still_s * NOISE_LAG * MICRO)
+    period, lag = round(settings.period_s * MICRO), settings.still_s * NOISE_LAG
     ants, arrivals = np.zeros(0, ANT), [np.zeros(0, ARRIVAL)]
     samples: dict[str, list[Records]] = {}
     colonies = np.zeros(0, object)
     sampled, arrived = np.zeros(0, SAMPLE), np.zeros(0, ARRIVAL)
-    bars: dict[str, int] = {}
+    masks: dict[str, int] = {}
     for batch, share in batches:
         if (known := batch.ants.max() + 1) > len(ants):
-            ants = np.concatenate([ants, _newcomers(roll, range(len(ants), known), bars)])
+            ants = np.concatenate([ants, _newcomers(roll, range(len(ants), known), masks)])
             colonies = np.array([colony for colony, _ in roll.names[:known]], object)
         if len(batch.t) > len(sampled):
             sampled, arrived = np.empty(len(batch.t), SAMPLE), np.empty(len(batch.t), ARRIVAL)
@@ -80,27 +89,39 @@ def survey(batches: Batches, roll: Roll, settings: CountSettings, progress: Prog
             raise OutOfOrder
         arrivals.append(arrived[:n_arrived].copy())
         new = sampled[:n_sampled]
-        for colony in set(colonies[np.unique(new["ant"])]):
+        for colony in set(colonies[np.flatnonzero(np.bincount(new["ant"]))]):
             members, parts = colonies == colony, samples.setdefault(colony, [])
-            parts.append(new[members[new["ant"]]])
+            parts.append(new.compress(members[new["ant"]]))
             if sum(map(len, parts)) > SAMPLE_ROWS:
                 rows = np.concatenate(parts)
-                while np.count_nonzero(rows["lot"] < bars[colony]) > SAMPLE_ROWS:
-                    bars[colony] //= 2
-                parts[:], ants["bar"][members] = [rows[rows["lot"] < bars[colony]]], bars[colony]
+                while np.count_nonzero(rows["lot"] & masks[colony] == 0) > SAMPLE_ROWS:
+                    masks[colony] = 2 * masks[colony] + 1
+                parts[:], ants["mask"][members] = (
+                    [rows.compress(rows["lot"] & masks[colony] == 0)],
+                    masks[colony],
+                )
         progress(share)
     every = np.concatenate(arrivals)
     joined = {colony: np.concatenate(parts) for colony, parts in samples.items()}
     return Survey(ants, joined, every[np.argsort(every["ant"], kind="stable")])
 
 
-def _newcomers(roll: Roll, numbers: range, bars: dict[str, int]) -> Records:
-    """Rows whose lot is under their colony's bar are sampled. An ant that is not counted has a bar of -1."""
+def _newcomers(roll: Roll, numbers: range, masks: dict[str, int]) -> Records:
+    """A row is sampled if its lot (its rank plus its seed) has none of the bits of its colony's mask."""
     ants = np.zeros(len(numbers), ANT)
-    ants["box"] = np.inf
+    ants["box"], ants["t"] = (np.inf, np.inf, -np.inf, -np.inf), -np.inf
     ants["seed"] = [roll.seed(number) for number in numbers]
-    ants["bar"] = [bars.setdefault(roll.names[n][0], LOTS) if roll.is_counted(n) else -1 for n in numbers]
+    ants["mask"] = [masks.setdefault(roll.names[number][0], 0) for number in numbers]
+    ants["counted"] = [roll.is_counted(number) for number in numbers]
     return ants
+
+
+@inner
+def row_at(batch: Batch, i: int) -> tuple[Any, float, float, float, int]:
+    """The ant's number, time, x, y and area. Unsigned indices spare a test for negative ones."""
+    at = np.uint64(i)
+    number, area = np.uint32(batch.ants[np.uint32(batch.who[at])]), batch.areas[np.uint32(batch.where[at])]
+    return number, batch.t[at], batch.x[at], batch.y[at], area
 
 
 @inner
@@ -109,89 +130,83 @@ def microseconds(seconds: float) -> int:
 
 
 @inner
-def is_whole(batch: Batch, i: int) -> bool:
-    return math.isfinite(batch.t[i] + batch.x[i] + batch.y[i]) and batch.areas[batch.where[i]] >= 0
+def is_whole(t: float, x: float, y: float, area: int) -> bool:
+    return math.isfinite(t + x + y) and area >= 0
 
 
 @inner
-def is_repeated(ant: Any, t: int, x: float, y: float, area: int) -> bool:
-    return t == ant.t and ant.rows > 0 and x == ant.x and y == ant.y and area == ant.area
+def is_repeated(ant: Any, t: float, x: float, y: float, area: int) -> bool:
+    return t == ant.t and x == ant.x and y == ant.y and area == ant.area
 
 
 @inner
-def take(ant: Any, t: int, x: float, y: float, area: int) -> None:
+def take(ant: Any, t: float, x: float, y: float, area: int) -> None:
     ant.rows += 1
     ant.t, ant.x, ant.y, ant.area = t, x, y, area
 
 
 @inner
-def _lot(seed: int, rank: int) -> int:
-    """Spread evenly from 0 to `LOTS`."""
-    mixed = np.uint64(rank + (seed << 31)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ (mixed >> np.uint64(32))) * np.uint64(0xD6E8FEB86659FD93)
-    return np.int64(mixed >> np.uint64(12))  # type: ignore[return-value]
-
-
-@inner
-def _describe(row: Any, ant: Any, t: int, x: float, y: float, area: int) -> None:
+def _describe(row: Any, ant: Any, lag: float, t: float, x: float, y: float, area: int) -> None:
     row.area, row.x, row.y = area, x, y
-    row.wait = row.step = row.bend = row.stride = np.nan
+    row.wait = row.step = row.bend = row.stride = row.drift = np.nan
     if ant.rows:
-        row.wait, row.step = (t - ant.t) / MICRO, math.hypot(x - ant.x, y - ant.y)
-    if ant.marks == 3:
-        mark, near = ant.mark, 0 if t >= ant.next_mark else 1
-        part = (mark[near, 0] - mark[near + 1, 0]) / (t - ant.first - mark[near + 1, 0])
-        dx, dy = x - mark[near + 1, 1], y - mark[near + 1, 2]
-        off_x, off_y = mark[near, 1] - mark[near + 1, 1], mark[near, 2] - mark[near + 1, 2]
-        row.bend, row.stride = 2 * math.hypot(off_x - part * dx, off_y - part * dy), math.hypot(dx, dy)
+        row.wait, row.step = microseconds(t - ant.t) / MICRO, math.sqrt((x - ant.x) ** 2 + (y - ant.y) ** 2)
+    trail, back = ant.trail, 1
+    while 2 * back + 2 <= min(ant.rows, TRAIL) and t - trail[(ant.rows - back) % TRAIL, 0] < 0.999 * lag:
+        back += 1
+    near, far = (ant.rows - back) % TRAIL, (ant.rows - 2 * back) % TRAIL
+    if ant.rows >= 2 and t > trail[far, 0]:
+        part = (trail[near, 0] - trail[far, 0]) / (t - trail[far, 0])
+        dx, dy = x - trail[far, 1], y - trail[far, 2]
+        off_x, off_y = trail[near, 1] - trail[far, 1] - part * dx, trail[near, 2] - trail[far, 2] - part * dy
+        row.bend, row.stride = 2 * math.sqrt(off_x**2 + off_y**2), math.sqrt(dx**2 + dy**2)
+        back = min(max(2 * back, int(2 * back * lag / NOISE_LAG / (t - trail[far, 0]))), ant.rows, TRAIL)
+        far = (ant.rows - back) % TRAIL
+        row.drift = math.sqrt((x - trail[far, 1]) ** 2 + (y - trail[far, 2]) ** 2)
 
 
 @loop
 def _survey(
-    batch: Batch, ants: Records, period: int, lag: int, sampled: Records, arrived: Records
+    batch: Batch, ants: Records, period: int, lag: float, sampled: Records, arrived: Records
 ) -> tuple[int, int, int]:
     """Returns the row at which it stopped, and how many it wrote of `sampled` and of `arrived`."""
     n_sampled = n_arrived = 0
     for i in range(len(batch.t)):
-        number = batch.ants[batch.who[i]]
-        ant = ants[number]
-        if not is_whole(batch, i):
-            ant.empty += 1
-            continue
-        if ant.bar < 0:
-            ant.rows += 1
-            continue
-        if abs(batch.t[i]) > LATEST_S:
-            return i, 0, 0
-        t, x, y, area = microseconds(batch.t[i]), batch.x[i], batch.y[i], batch.areas[batch.where[i]]
-        if ant.rows == 0:
-            ant.first, ant.shift = t, microseconds(batch.offset[min(i, len(batch.offset) - 1)])
-            ant.period_end = ant.next_mark = t
-        elif t <= ant.t:
+        number, t, x, y, area = row_at(batch, i)
+        ant, side = ants[number], area & 1
+        box = ant.box
+        within = box[side, 0] <= x <= box[side, 2] and box[side, 1] <= y <= box[side, 3]
+        if not (within and area >= 0 and ant.t < t < ant.calm_until):
+            if not is_whole(t, x, y, area):
+                ant.empty += 1
+                continue
+            if not ant.counted:
+                ant.rows += 1
+                continue
             if is_repeated(ant, t, x, y, area):
                 ant.repeated += 1
                 continue
-            if t < ant.t or (x, y, area) < (ant.x, ant.y, ant.area):
+            if abs(t) > LATEST_S or (t, x, y, area) < (ant.t, ant.x, ant.y, ant.area):
                 return i, 0, 0
-            ant.tied += 1
-        if t >= ant.period_end:
-            arrival = arrived[n_arrived]
-            arrival.ant, arrival.period, arrival.rows = number, (t + ant.shift) // period, ant.rows
-            ant.period_end = (arrival.period + 1) * period - ant.shift
-            n_arrived += 1
-        lot = _lot(ant.seed, ant.rows)
-        if lot < ant.bar:
-            sampled[n_sampled].ant, sampled[n_sampled].lot = number, lot
-            _describe(sampled[n_sampled], ant, t, x, y, area)
+            ant.tied += t == ant.t
+            if ant.rows == 0:
+                ant.first, ant.shift = (
+                    microseconds(t),
+                    microseconds(batch.offset[min(i, len(batch.offset) - 1)]),
+                )
+            now = (microseconds(t) + ant.shift) // period
+            if ant.rows == 0 or now != ant.period:
+                ant.period, ant.calm_until = now, ((now + 1) * period - ant.shift) / MICRO - EARLY_S
+                arrived[n_arrived].ant, arrived[n_arrived].period = number, now
+                arrived[n_arrived].rows = ant.rows
+                n_arrived += 1
+            box[side, 0], box[side, 1] = min(box[side, 0], x), min(box[side, 1], y)
+            box[side, 2], box[side, 3] = max(box[side, 2], x), max(box[side, 3], y)
+        if (ant.rows + ant.seed) & ant.mask == 0:
+            sampled[n_sampled].ant, sampled[n_sampled].lot = number, ant.rows + ant.seed
+            _describe(sampled[n_sampled], ant, lag, t, x, y, area)
             n_sampled += 1
-        if t >= ant.next_mark:
-            for k in range(3):
-                ant.mark[2, k], ant.mark[1, k] = ant.mark[1, k], ant.mark[0, k]
-            ant.mark[0, 0], ant.mark[0, 1], ant.mark[0, 2] = t - ant.first, x, y
-            ant.next_mark, ant.marks = t + lag, min(ant.marks + 1, 3)
-        box = ant.box
-        if x < box[area, 0] or y < box[area, 1] or -x < box[area, 2] or -y < box[area, 3]:
-            box[area, 0], box[area, 1] = min(box[area, 0], x), min(box[area, 1], y)
-            box[area, 2], box[area, 3] = min(box[area, 2], -x), min(box[area, 3], -y)
+        trail, at = ant.trail, ant.rows & (TRAIL - 1)
+        trail[at, 0], trail[at, 1], trail[at, 2] = t, x, y
         take(ant, t, x, y, area)
     return len(batch.t), n_sampled, n_arrived

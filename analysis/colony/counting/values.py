@@ -17,6 +17,7 @@ from analysis.trajectory import Floats
 
 EPOCH = datetime.date(1970, 1, 1)
 NO_OFFSET = np.zeros(1)
+PARTLY_DATED = "some times have a date and others have none"
 TICKS = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 CLOCK = (
     r"^(?P<date>.*?)[T ,_]*(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
@@ -127,6 +128,9 @@ def _spelt_times(text: pa.Array) -> Times:
     dates, codes = labels(pc.coalesce(pc.struct_field(parts, "date"), text))
     if any(map(_counts_days, dates)):
         raise AntwalkError("times must be seconds, or a date and time as in 2012-06-15 14:30:00")
+    undated = np.array([not date for date in dates])[codes] & text.is_valid().to_numpy(zero_copy_only=False)
+    if any(dates) and undated.any():
+        raise AntwalkError(PARTLY_DATED)
     days = np.array([_day_number(date) if date else 0 for date in dates], float)[codes]
     hour, minute, second, zone, zone_minute = (
         np.nan_to_num(numbers(pc.struct_field(parts, name), "time"))
