@@ -7,7 +7,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSizePolicy, QSplitter, QToolButton
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QMainWindow,
+    QMessageBox,
+    QSizePolicy,
+    QSplitter,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gui.deeds import deeds
 from gui.model.workspace import Workspace
@@ -22,11 +31,14 @@ from gui.shell.progress import TaskProgress, TrackingProgress
 from gui.shell.theme import THEMES, app_icon, apply_theme
 from gui.shell.views import Views
 from gui.shell.widgets import configured, label, plain_tip, switch
+from gui.study.batch_actions import BatchActions
 from gui.study.export import Export, Obstacle
 from gui.study.export_dialog import ExportDialog
 from gui.study.files import StudyFiles, title_of
 from gui.study.opener import Opener
 from gui.study.recordings_panel import RecordingsPanel
+from gui.study.table.forms import Form
+from gui.study.table.view import StudyView
 from gui.study.video_export import VideoExport
 from gui.video.panel import VideoPanel
 from gui.video.toolbox import Toolbox
@@ -55,7 +67,10 @@ class Window(QMainWindow):
         self.files = StudyFiles(session, self.preferences, self)
         self.opener = Opener(session, self)
         self.video_export = VideoExport(workspace, self.preferences, self)
-        self.recordings = RecordingsPanel(workspace, self.act)
+        self.batch = batch = BatchActions(self, workspace)
+        leading = batch.track_all, batch.next_in_queue
+        self.study = StudyView(self, workspace, self.preferences, leading, self.act.remove)
+        self.recordings = RecordingsPanel(workspace, self.act, self.study.act)
         self.video = VideoPanel(workspace, self.toolbox, self.act)
         self.setup = SetupPanel(workspace, self.toolbox, self.act)
         self.strip = AnalysisStrip(workspace)
@@ -64,6 +79,7 @@ class Window(QMainWindow):
         self._build_bars()
         self._join_actions()
         session.failed.connect(self._show_error)
+        workspace.queue.moved.connect(self._show_review)
         self.files.changed.connect(self._show_title)
         self.strip.segments_changed.connect(self._show_segments)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -132,7 +148,7 @@ class Window(QMainWindow):
         for splitter in self._splitters:
             self.preferences.setValue(splitter.objectName(), splitter.saveState())
         self.hide()
-        for dialog in self.findChildren(ExportDialog):
+        for dialog in [*self.findChildren(ExportDialog), *self.findChildren(Form)]:
             dialog.reject()
         for part in (self.video_export, self.opener, self.setup.ant.loupe, self.setup.ant.hardest):
             part.worker.close()
@@ -154,7 +170,12 @@ class Window(QMainWindow):
         whole.addWidget(self.strip)
         row.setStretchFactor(1, 1)
         whole.setStretchFactor(0, 1)
-        self.views = Views(whole, self.strip, self.workspace, self.act, self.preferences)
+        column = QVBoxLayout(track := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.batch.queue_bar)
+        column.addWidget(whole, 1)
+        self.views = Views(self.study, track, self.strip, self.workspace, self.act, self.preferences)
         self.setCentralWidget(self.views)
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))
         row.setSizes([200, 600, 340])
@@ -170,7 +191,7 @@ class Window(QMainWindow):
 
     def _build_bars(self) -> None:
         act = self.act
-        fill_menus(self.menuBar(), act)
+        fill_menus(self.menuBar(), act, self.study.act, self.batch)
         self.toolbar = bar = self.addToolBar("Main")
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
@@ -203,7 +224,8 @@ class Window(QMainWindow):
         self.video_export.task_changed.connect(self.export_progress.show_task)
         self.video_export.worker.progressed.connect(self.export_progress.show_share)
         self.export_progress.cancel.clicked.connect(self.video_export.cancel)
-        for widget in (self.export_progress, task, pointer, self.confidence, self._saved):
+        tasks = self.batch.progress, self.study.rows.errands.progress, self.export_progress, task
+        for widget in (*tasks, pointer, self.confidence, self._saved):
             self.statusBar().addPermanentWidget(widget)
         self._saved.setContentsMargins(16, 0, 0, 0)
         self.opener.task_changed.connect(task.show_task)
@@ -273,6 +295,10 @@ class Window(QMainWindow):
             self.setup.show_page(page)
         else:
             self.setup.show_details(obstacle.remedy)
+
+    def _show_review(self) -> None:
+        self.views.show_track()
+        self.setup.show_page(self.setup.review)
 
     def _report_export(self, export: Export) -> None:
         count = len(export.recordings)

@@ -1,5 +1,7 @@
 """Everything the user can ask for, with its words, icon and key, and when it is on offer."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
@@ -16,9 +18,22 @@ from tracking.study.standing import Stage
 _Keys = QKeySequence.StandardKey
 
 
+def new_action(window: QWidget, text: str, keys: str, icon_name: str, tip: str, short: str = "") -> QAction:
+    """`keys` are parted by |, and `short` is its name on a button."""
+    action = QAction(text, window)
+    action.setIconText(short)
+    action.setShortcuts([QKeySequence(key) for key in keys.split("|")])
+    action.setToolTip(f"{tip} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
+    if icon_name:
+        action.setIcon(icon(icon_name))
+        action.setIconVisibleInMenu(False)
+    return action
+
+
 class Actions:
     def __init__(self, window: QWidget, workspace: Workspace, toolbox: Toolbox) -> None:
         self._window, self._workspace, self._toolbox = window, workspace, toolbox
+        self._new = partial(new_action, window)
         new, stack = self._new, workspace.session.undo_stack
         self.open = new("&Open…", "Ctrl+O", "folder-open-outline", "Open videos, tables of tracks or a study")
         self.open_folder = new("Open a &folder…", "Ctrl+Shift+O", "", "Open its videos, images or tables")
@@ -120,12 +135,13 @@ class Actions:
 
     def _add_views(self) -> None:
         new = self._new
+        self.study_view = new("Stud&y view", "Ctrl+Shift+Y", "", "All recordings, in a table", "Study")
         self.track_view = new("&Track view", "Ctrl+Shift+T", "", "One recording and its video", "Track")
         self.analyse_view = new(
             "Anal&yse view", "Ctrl+Shift+A", "", "Many tracks, analysed together", "Analyse"
         )
         self.views = QActionGroup(self._window)
-        for view in (self.track_view, self.analyse_view):
+        for view in (self.study_view, self.track_view, self.analyse_view):
             self.views.addAction(view).setCheckable(True)
         self.track_view.setChecked(True)
         self.back_to_analysis = new(
@@ -140,7 +156,10 @@ class Actions:
         """What acts on the video is off while that is out of sight, which also frees its keys."""
         anywhere = action in (self.export, self.publish, self.stop)
         under_way = action is self.track and self._workspace.tracker.recording
-        action.setEnabled(bool(offered and (self.track_view.isChecked() or anywhere or under_way)))
+        in_table = action is self.remove and self.study_view.isChecked()
+        action.setEnabled(
+            bool(offered and (self.track_view.isChecked() or anywhere or under_way or in_table))
+        )
 
     def _add_setting_up(self) -> None:
         new = self._new
@@ -216,16 +235,6 @@ class Actions:
             "movie-outline",
             "Write an MP4 with the overlay",
         )
-
-    def _new(self, text: str, keys: str, icon_name: str, tip: str, short: str = "") -> QAction:
-        action = QAction(text, self._window)
-        action.setIconText(short)
-        action.setShortcuts([QKeySequence(key) for key in keys.split("|")])
-        action.setToolTip(f"{tip} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-        if icon_name:
-            action.setIcon(icon(icon_name))
-            action.setIconVisibleInMenu(False)
-        return action
 
     def _refresh(self) -> None:
         session, player, tracker = self._workspace.session, self._workspace.player, self._workspace.tracker

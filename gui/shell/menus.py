@@ -4,9 +4,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from gui.shell.actions import Actions
+from gui.study.batch_actions import BatchActions
+from gui.study.table.actions import TableActions
 
 
-def fill_menus(bar: QMenuBar, act: Actions) -> None:
+def fill_menus(bar: QMenuBar, act: Actions, table: TableActions, batch: BatchActions) -> None:
     themes = QMenu("&Theme", bar)
     themes.addActions(act.themes.actions())
     menus = {
@@ -16,7 +18,12 @@ def fill_menus(bar: QMenuBar, act: Actions) -> None:
             [act.publish, act.export, act.export_video],
             [act.quit],
         ],
-        "&Edit": [[act.undo, act.redo], [act.previous_recording, act.next_recording, act.remove]],
+        "&Edit": [
+            [act.undo, act.redo],
+            *table.edit_menu,
+            [act.previous_recording, act.next_recording, table.open],
+            [table.rename, act.remove],
+        ],
         "&View": [
             [*act.views.actions(), act.back_to_analysis],
             [act.zoom_in, act.zoom_out, act.zoom_fit],
@@ -24,6 +31,7 @@ def fill_menus(bar: QMenuBar, act: Actions) -> None:
             [act.show_path, act.show_segments, act.show_arena, act.show_panes],
             [themes.menuAction()],
         ],
+        "&Study": [*batch.batch_menu, *table.study_menu],
         "&Go": [
             [act.play],
             [act.previous_frame, act.next_frame, act.back, act.forward, act.first_frame, act.last_frame],
@@ -41,6 +49,7 @@ def fill_menus(bar: QMenuBar, act: Actions) -> None:
             [act.previous_animal, act.next_animal],
         ],
         "&Review": [
+            *batch.review_menu,
             [act.next_suspect, act.previous_suspect],
             [act.move_point, act.retrack, act.swap],
             [act.select_from, act.select_to, act.interpolate, act.cut],
@@ -49,16 +58,16 @@ def fill_menus(bar: QMenuBar, act: Actions) -> None:
         "&Help": [[act.demo, act.about]],
     }
     for title, groups in menus.items():
-        _fill(bar.addMenu(title), groups)
+        fill_menu(bar.addMenu(title), groups)
 
 
 def find_menu(bar: QMenuBar, act: Actions) -> QMenu:
     menu = QMenu(bar)
-    _fill(menu, [[act.find, act.find_some, act.find_all], [act.add_animal, act.add_arena]])
+    fill_menu(menu, [[act.find, act.find_some, act.find_all], [act.add_animal, act.add_arena]])
     return menu
 
 
-def _fill(menu: QMenu, groups: list[list[QAction]]) -> None:
+def fill_menu(menu: QMenu, groups: list[list[QAction]]) -> None:
     menu.setToolTipsVisible(True)
     for group in groups:
         menu.addSeparator()

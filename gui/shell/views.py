@@ -4,12 +4,14 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gui.model.workspace import Workspace
 from gui.shell.actions import Actions
 from gui.shell.analysis_strip import AnalysisStrip
 from gui.shell.preferences import Preferences
+from gui.study.table.view import StudyView
 from tracking.study.standing import Stage
 
 if TYPE_CHECKING:
@@ -18,10 +20,14 @@ if TYPE_CHECKING:
 
 
 class Views(QStackedWidget):
-    """The Analyse view is built when it is first wanted."""
+    """A view is a widget and an action in `Actions.views`, which `show_view` brings to the front together.
+
+    The Analyse view is built when it is first wanted.
+    """
 
     def __init__(
         self,
+        study: StudyView,
         track: QWidget,
         strip: AnalysisStrip,
         workspace: Workspace,
@@ -31,46 +37,78 @@ class Views(QStackedWidget):
         super().__init__()
         self.analyse: AnalyseView | None = None
         self._strip, self._workspace, self._act, self._preferences = strip, workspace, act, preferences
+        self._study, self._track = study, track
+        self._known: set[str] | None = set()
+        """The recordings' ids, or None while another study is being opened."""
         self.addWidget(track)
-        workspace.session.selected.connect(self._notice_selection)
+        self.addWidget(study)
+        study.picked.connect(self.show_animal)
+        workspace.session.leaving.connect(self._forget)
+        workspace.session.listed.connect(self._notice_listing)
+
+    def show_view(self, view: QWidget, action: QAction) -> None:
+        self._workspace.session.confirming.emit()
+        if view is not self._track:
+            self._workspace.player.pause()
+        if self.indexOf(view) < 0:
+            self.addWidget(view)
+        self.setCurrentWidget(view)
+        self._act.show_view(action)
+
+    def show_study(self) -> None:
+        self.show_view(self._study, self._act.study_view)
+        self._study.setFocus()
 
     def show_track(self) -> None:
-        self._workspace.session.confirming.emit()
-        self.setCurrentIndex(0)
-        self._act.show_view(self._act.track_view)
+        self.show_view(self._track, self._act.track_view)
 
     def show_analyse(self) -> "AnalyseView":
         from gui.analyse.view import AnalyseView
 
-        self._workspace.session.confirming.emit()
-        self._workspace.player.pause()
         if self.analyse is None:
+            self._workspace.session.confirming.emit()
             self.analyse = AnalyseView(self._workspace, self._preferences, self._act.publish)
             self.analyse.picked.connect(self._show_entry)
-            self.addWidget(self.analyse)
-        self.setCurrentWidget(self.analyse)
+        self.show_view(self.analyse, self._act.analyse_view)
         self.analyse.document.setFocus()
-        self._act.show_view(self._act.analyse_view)
         return self.analyse
 
+    def show_animal(self, recording: str, track: str) -> None:
+        self.show_track()
+        self._workspace.session.select(recording)
+        self._workspace.session.select_animal(track)
+
     def close_workers(self) -> None:
+        self._study.rows.errands.worker.close()
         if self.analyse is not None:
             self.analyse.close_workers()
 
-    def _notice_selection(self) -> None:
-        """A video that has just been opened needs the Track view."""
-        recording = self._workspace.session.recording
-        if self.currentIndex() and recording and self._workspace.stage(recording) in (Stage.NEW, Stage.READY):
+    def _forget(self) -> None:
+        self._known = None
+
+    def _notice_listing(self) -> None:
+        """Several new recordings need the Study view, and a single video the Track view.
+
+        Tracks that are ready for the analysis leave a view of results on show.
+        """
+        recordings, known, shown = self._workspace.session.recordings, self._known, self.currentWidget()
+        new = [each for key, each in recordings.items() if key not in (known or ())]
+        self._known = set(recordings)
+        if shown not in (self._study, self._track):
+            stages = (self._workspace.stage(each) for each in new[:1])
+            if next(stages, None) not in (Stage.NEW, Stage.READY):
+                return
+        if len(new) > 1:
+            self.show_study()
+        elif shown is not self._track and (shown is not self._study or not known):
             self.show_track()
 
     def _show_entry(self, entry: "Entry", t: float) -> None:
         session, path = self._workspace.session, entry.trajectory
         if not (recording := session.recordings.get(entry.recording)):
             return
-        self.show_track()
+        self.show_animal(entry.recording, entry.track)
         self._act.back_to_analysis.setVisible(True)
-        session.select(entry.recording)
-        session.select_animal(entry.track)
         if not recording.files and not self._act.show_panes.isChecked():
             self._act.show_panes.trigger()
         if path is not None and len(path):

@@ -5,32 +5,22 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QListView, QPlainTextEdit, QVBoxLayout, QWidget
 
 from gui.model.workspace import Workspace
-from gui.shell import theme
 from gui.shell.actions import Actions
 from gui.shell.widgets import configured, label, plain_tip
 from gui.study.animals_panel import AnimalsPanel
-from tracking.study.standing import Stage
+from gui.study.table.actions import TableActions
+from gui.study.table.states import mark, state_of
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
-_MARKS = {
-    Stage.IMPORTED: ("table", theme.GREEN, "A track from a table"),
-    Stage.NEW: ("circle-outline", theme.GREY, "The ant is not clicked yet"),
-    Stage.READY: ("target", theme.SKY, "Ready to track"),
-    Stage.TRACKING: ("dots-horizontal-circle", theme.SKY, "Being tracked"),
-    Stage.UNFINISHED: ("circle-half-full", theme.ORANGE, "Partly tracked"),
-    Stage.OUTDATED: ("alert-circle", theme.ORANGE, "Tracked with other settings than it has now"),
-    Stage.TRACKED: ("check-circle", theme.GREEN, "Tracked"),
-}
 
 
 class RecordingsModel(QAbstractListModel):
-    """Asks for a recording's stage only when its row is drawn."""
+    """A recording is marked as its first animal that is not excluded."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
-        self._icons = {stage: theme.icon(name, colour) for stage, (name, colour, _) in _MARKS.items()}
         self.keys = list(workspace.session.recordings)
         workspace.session.listed.connect(self._relist)
 
@@ -42,11 +32,12 @@ class RecordingsModel(QAbstractListModel):
             return None
         if role == Qt.ItemDataRole.DisplayRole:
             return recording.name
-        if role == Qt.ItemDataRole.DecorationRole:
-            return self._icons[self._workspace.stage(recording)]
-        if role == Qt.ItemDataRole.ToolTipRole:
-            words = _MARKS[self._workspace.stage(recording)][2]
-            return plain_tip("\n".join([words, *(file.path for file in recording.files)]))
+        if role in (Qt.ItemDataRole.DecorationRole, Qt.ItemDataRole.ToolTipRole):
+            track = min(recording.tracks, key=lambda each: (each.excluded is not None, not each.ready))
+            state = state_of(self._workspace, recording, track)
+            if role == Qt.ItemDataRole.DecorationRole:
+                return mark(state.name)
+            return plain_tip("\n".join([state.text, *(file.path for file in recording.files)]))
         return None
 
     def _relist(self) -> None:
@@ -56,7 +47,7 @@ class RecordingsModel(QAbstractListModel):
 
 
 class RecordingsPanel(QWidget):
-    def __init__(self, workspace: Workspace, actions: Actions) -> None:
+    def __init__(self, workspace: Workspace, actions: Actions, table: TableActions) -> None:
         super().__init__()
         self._workspace = workspace
         self._model = RecordingsModel(workspace)
@@ -73,7 +64,7 @@ class RecordingsPanel(QWidget):
         )
         delete.setShortcut(QKeySequence.StandardKey.Delete)
         delete.triggered.connect(actions.remove.trigger)
-        self.list.addAction(delete)
+        self.list.addActions((table.exclude, table.include, table.relink, delete))
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.notes = configured(
             QPlainTextEdit(readOnly=True), objectName="notes", focusPolicy=Qt.FocusPolicy.NoFocus
@@ -92,6 +83,8 @@ class RecordingsPanel(QWidget):
         workspace.session.selected.connect(self._show_current)
         for signal in (workspace.changed, workspace.results.changed):
             signal.connect(self._refresh)
+        for news in (workspace.standings.changed, workspace.batch.changed, workspace.session.revised):
+            news.connect(self._refresh)
 
     def step(self, rows: int) -> None:
         row = self.list.currentIndex().row() + rows
@@ -114,6 +107,9 @@ class RecordingsPanel(QWidget):
         notes = [*self._workspace.finder.notes, *result.notes, *(footage.video.problems if footage else ())]
         if result.outdated:
             notes.insert(0, "The path and the numbers are from earlier settings.")
+        recording, track = self._workspace.session.recording, self._workspace.session.track
+        if recording and track and (state := state_of(self._workspace, recording, track)).cause:
+            notes.insert(0, state.text)
         text = "\n\n".join(dict.fromkeys(notes))
         if text != self.notes.toPlainText():
             self.notes.setPlainText(text)

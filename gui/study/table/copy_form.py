@@ -1,0 +1,106 @@
+"""The dialog that copies one recording's set-up to others."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QRadioButton, QVBoxLayout, QWidget
+
+from gui.shell.widgets import configured, label
+from gui.study.table.forms import Form, count_of
+from tracking.study.bulk.copying import Copying, on_offer, refusal
+from tracking.study.model import Recording
+
+_TICKS = {
+    "calibration": ("&Calibration", "The corners or the length, with their size and the lens correction"),
+    "mask": ("&Mask settings", "The sliders and the colours. A batch then only has to find the animal"),
+    "arenas": ("&Arenas and regions", "Where the tracker looks. They replace a recording's own regions"),
+    "rate": ("&Frame-rate options", "The true frame rate, and whether both fields are read"),
+}
+_NAMED = 3
+
+
+class CopyForm(Form):
+    def __init__(
+        self,
+        parent: QWidget,
+        sources: Sequence[Recording],
+        selected: Sequence[Recording],
+        everything: Sequence[Recording],
+        then: Callable[[Recording, list[Recording], Copying], None],
+    ) -> None:
+        """The first of `sources` is proposed."""
+        super().__init__(parent, "Copy a set-up", "Copy")
+        self.setMinimumWidth(520)
+        self._sources, self._selected, self._everything, self._then = sources, selected, everything, then
+        self.source = configured(QComboBox(), toolTip="A recording that you have set up in the Track view")
+        self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.source.addItems([each.name for each in sources])
+        self.scope = configured(QComboBox(), toolTip="Each gets a copy, which you can change afterwards")
+        self.scope.addItems(["The selected recordings", "All other recordings"])
+        self.scope.setCurrentIndex(all(each.id == sources[0].id for each in selected))
+        self.ticks = {name: configured(QCheckBox(text), toolTip=tip) for name, (text, tip) in _TICKS.items()}
+        self.find_corners = configured(
+            QRadioButton("F&ind the corners in each recording"),
+            toolTip="The batch looks for them, and takes the arena's size and uphill side from this one",
+        )
+        self.unmoved = configured(
+            QRadioButton("The camera and arena did &not move"), toolTip="The corners are copied as they are"
+        )
+        self.find_corners.setChecked(True)
+        self.outcome = label(wrap=True)
+        form, corners = QFormLayout(), QVBoxLayout()
+        corners.setContentsMargins(22, 0, 0, 0)
+        corners.addWidget(self.find_corners)
+        corners.addWidget(self.unmoved)
+        form.addRow("From", self.source)
+        form.addRow("To", self.scope)
+        for name, tick in self.ticks.items():
+            form.addRow("Copy" if name == "calibration" else "", tick)
+            if name == "calibration":
+                form.addRow("", corners)
+            tick.toggled.connect(self._refresh)
+        self.body.addLayout(form)
+        self.body.addWidget(self.outcome)
+        self.body.addStretch()
+        self.source.currentIndexChanged.connect(self._offer)
+        self.scope.currentIndexChanged.connect(self._refresh)
+        self._offer()
+
+    def carry_out(self) -> None:
+        source, what = self._chosen(), self._what()
+        self._then(source, [each for each in self._targets() if not refusal(source, each, what)], what)
+
+    def _chosen(self) -> Recording:
+        return self._sources[self.source.currentIndex()]
+
+    def _targets(self) -> list[Recording]:
+        source, among = self._chosen(), self._everything if self.scope.currentIndex() else self._selected
+        return [each for each in among if each.id != source.id]
+
+    def _what(self) -> Copying:
+        ticked = {name: tick.isChecked() for name, tick in self.ticks.items()}
+        return Copying(find_corners=self.find_corners.isChecked(), **ticked)
+
+    def _offer(self) -> None:
+        offer = on_offer(self._chosen())
+        for name, tick in self.ticks.items():
+            tick.setEnabled(getattr(offer, name) or name in ("arenas", "rate"))
+            tick.setChecked(getattr(offer, name))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        source, what, targets = self._chosen(), self._what(), self._targets()
+        corners = what.calibration and on_offer(source).find_corners
+        self.find_corners.setEnabled(corners)
+        self.unmoved.setEnabled(corners and any(arena.calibration for arena in source.arenas))
+        causes = {each.id: cause for each in targets if (cause := refusal(source, each, what))}
+        takers = [each for each in targets if each.id not in causes]
+        words = [f"{count_of(len(takers), 'recording')} will take the set-up."]
+        if what.calibration and (count := sum(any(a.calibration for a in each.arenas) for each in takers)):
+            words.append(f"This replaces the calibration of {count}.")
+        if what.mask and (count := sum(any(t.settings for t in each.tracks) for each in takers)):
+            words.append(f"This replaces the mask settings of {count}.")
+        lines = [f"Not {each.name}: {causes[each.id]}." for each in targets if each.id in causes]
+        more = [f"Nor {len(lines) - _NAMED} more."] * (len(lines) > _NAMED)
+        self.outcome.setText(" ".join(words))
+        self.complain("\n".join([*lines[:_NAMED], *more]))
+        self.ok.setEnabled(bool(takers) and any(tick.isChecked() for tick in self.ticks.values()))
