@@ -15,7 +15,7 @@ from tracking.colour.tone import Tone
 from tracking.follow.kept import KEPT_BYTES, Kept, Playback
 from tracking.follow.scout import Scout
 from tracking.regions import Region
-from tracking.video.frame import Frame
+from tracking.video.frame import Frame, grid_of
 from tracking.video.options import VideoOptions
 from tracking.video.reader import Video
 
@@ -38,6 +38,7 @@ class Footage:
         self._lock = threading.RLock()
         self._kept = Kept(kept_bytes)
         self._stills: dict[int, Frame] = {}
+        self._samples = lru_cache(1)(self._new_samples)
         self._clutter = lru_cache(128)(self._new_clutter)
         self._scout = lru_cache(128)(self._new_scout)
 
@@ -50,6 +51,7 @@ class Footage:
     def close(self) -> None:
         self.video.close()
         self._kept, self._stills = Kept(0), {}
+        self._samples.cache_clear()
         self._clutter.cache_clear()
         self._scout.cache_clear()
 
@@ -94,7 +96,7 @@ class Footage:
         self, settings: MaskSettings, clicks: tuple[Click, ...], regions: tuple[Region, ...] = ()
     ) -> ColourMask:
         """The chain for these settings, where `clicks` are animals and not dirt."""
-        grid = -(-self.video.width // settings.step), -(-self.video.height // settings.step)
+        grid = grid_of(self.video.width, self.video.height, settings.step)
         if settings.animal is None:
             return ColourMask(settings, grid, None, regions)
         with self._lock:
@@ -106,7 +108,7 @@ class Footage:
         with self._lock:
             return self._scout(Tone.of(settings), settings.animal, clicks)
 
-    def _samples(self, tone: Tone, animal: Appearance, clicks: Sequence[Click]) -> list[Frame]:
+    def _new_samples(self, tone: Tone, animal: Appearance, clicks: tuple[Click, ...]) -> list[Frame]:
         """The clicked frames, and a few key frames after them. Before them, a brush may lie on the floor."""
         first, last = min(click.frame for click in clicks), len(self.video) - 1
         clicked = [self.clicked_frame(click) for click in clicks]

@@ -1,5 +1,6 @@
 """A batch: worker processes track the recordings, and this one alone saves. See docs/batch.md."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -22,6 +23,8 @@ _ROUND_S = 0.5  # how often running recordings are checked for edits
 _ADVANCED_S = 0.2
 _PATIENCE_S = 120.0
 _MOST_CRASHES = 2  # the first may be no fault of the video's
+
+_Task = Callable[[], Iterable[News]]
 
 
 def pending(study: Study, recordings: Iterable[Recording], retry: bool = False) -> list[Recording]:
@@ -53,7 +56,7 @@ class Batch:
         self.share = 0.0
         """Of the whole batch, weighted by frames."""
         self._study, self._workers = study, workers
-        self._inbox: SimpleQueue[Callable[[], Iterable[News]]] = SimpleQueue()
+        self._inbox: SimpleQueue[_Task] = SimpleQueue()
         self._stopped = False
         self._queue: dict[str, str] = {}  # each id in order, with the failure that it had when it was added
         self._busy: dict[str, _Busy] = {}
@@ -97,25 +100,30 @@ class Batch:
     def _work(self) -> Iterator[News]:
         checked = time.monotonic()
         while not self._stopped and (self._queue or self._busy or not self._inbox.empty()):
-            try:
-                task = self._inbox.get(timeout=_ROUND_S if self._busy else 0)
-            except Empty:
-                task = list
-            yield from task()
-            if self._inbox.empty():
-                yield from self._fill()
+            for task in self._tasks():
+                yield from task()
+                if self._stopped:
+                    return
             if time.monotonic() > checked + _ROUND_S:
                 yield from self._check()
                 checked = time.monotonic()
+            yield from self._fill()
 
-    def _add(self, keys: list[str]) -> Iterator[News]:
+    def _tasks(self) -> Iterator[_Task]:
+        """Those that have come in, after a wait for the first if workers are busy."""
+        with suppress(Empty):
+            yield self._inbox.get(timeout=_ROUND_S if self._busy else 0)
+        for _ in range(self._inbox.qsize()):
+            yield self._inbox.get()
+
+    def _add(self, keys: list[str]) -> list[News]:
         for key in keys:
             if key not in self._weights:
                 recording = self._study.recording(key)
                 self._queue[key] = failure_of(self._study, recording) if recording else ""
                 self._weights[key] = max(len(frames_of(recording)) if recording else 0, 1)
                 self._all_frames += self._weights[key]
-        yield from ()
+        return []
 
     def _drop(self, key: str) -> Iterator[News]:
         if key in self._busy:
@@ -123,42 +131,38 @@ class Batch:
         elif self._queue.pop(key, None) is not None:
             yield News(key, "dropped", 0)
 
-    def _fill(self) -> Iterator[News]:
-        """Give queued recordings their turn, as they are saved now, while there is room."""
-        while self._queue and len(self._busy) < (self._workers or self._cores) and not self._stopped:
+    def _fill(self) -> list[News]:
+        """Start queued recordings as they are saved now, and share the cores among those that run."""
+        told, fresh = [], []
+        while self._queue and len(self._busy) < (self._workers or self._cores):
             key = next(iter(self._queue))
             recording = self._study.recording(key)
             if recording and not self._has_memory_for(recording):
                 break
-            known = self._queue.pop(key)
-            failure = failure_of(self._study, recording) if recording else ""
-            if not recording or not is_wanted(recording) or failure not in ("", known):
-                yield News(key, "dropped", 0)
-            elif (turn := Turn(self._study, recording)).finished:
-                yield turn.news("dropped")
-            else:
-                if failure:
-                    mark_failed(self._study, recording, "")
-                self._busy[key] = busy = _Busy(self._idle.pop() if self._idle else Process(self._hear), turn)
-                busy.process.allow(self._threads())
-                busy.process.tell(turn.job)
-                yield turn.news("started")
+            if turn := self._turn_for(recording, self._queue.pop(key)):
+                self._busy[key] = _Busy(self._idle.pop() if self._idle else Process(self._hear), turn)
+                fresh.append(self._busy[key])
+            told.append(turn.news("started") if turn else News(key, "dropped", 0))
         for busy in self._busy.values():
-            busy.process.allow(self._threads())
+            busy.process.allow(math.ceil(self._cores / len(self._busy)))
+        for busy in fresh:
+            busy.process.tell(busy.turn.job)
+        return told
+
+    def _turn_for(self, recording: Recording | None, known_failure: str) -> Turn | None:
+        """None if it is no longer wanted, or if another program has dealt with it since it was added."""
+        if not recording or not is_wanted(recording):
+            return None
+        failure, turn = failure_of(self._study, recording), Turn(self._study, recording)
+        if turn.finished or failure not in ("", known_failure):
+            return None
+        if failure:
+            mark_failed(self._study, recording, "")
+        return turn
 
     def _has_memory_for(self, recording: Recording) -> bool:
-        if self._workers or not self._busy:
-            return True
-        return (
-            bytes_for(recording) + sum(bytes_for(b.turn.recording) for b in self._busy.values()) < self._spare
-        )
-
-    def _threads(self) -> int:
-        """An equal part of the cores for each recording that is running or about to."""
-        running = min(len(self._busy) + len(self._queue), self._workers or self._cores)
-        if self._queue and (waiting := self._study.recording(next(iter(self._queue)))):
-            running = running if self._has_memory_for(waiting) else len(self._busy)
-        return -(-self._cores // running)
+        running = [busy.turn.recording for busy in self._busy.values()]
+        return bool(self._workers) or not running or sum(map(bytes_for, [recording, *running])) < self._spare
 
     def _hear(self, process: Process, message: object) -> None:
         self._inbox.put(partial(self._heard, process, message))
@@ -200,10 +204,8 @@ class Batch:
         self._crashes[key] += 1
         if self._crashes[key] < _MOST_CRASHES:
             self._again(key)
-        elif self._busy[key].process.started:
-            yield from self._give_up(key, "reading it crashed the decoder, or used up the memory")
         else:
-            raise AntwalkError(f"{self._study.path}: cannot start a process to track with")
+            yield from self._give_up(key, "reading it crashed the decoder, or used up the memory")
 
     def _check(self) -> Iterator[News]:
         for key, busy in list(self._busy.items()):
@@ -217,6 +219,8 @@ class Batch:
                 yield from self._give_up(key, f"reading it got no further for {_PATIENCE_S:g} s")
 
     def _give_up(self, key: str, cause: str) -> Iterator[News]:
+        if not self._busy[key].process.started:
+            raise AntwalkError(f"{self._study.path}: cannot start a process to track with")
         del self._crashes[key]
         return self._answered(key, Failed(f"{self._busy[key].turn.recording.paths[0]}: {cause}"), sound=False)
 

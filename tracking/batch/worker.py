@@ -79,8 +79,8 @@ class Worker:
                     if problems != (problems := len(footage.video.problems)):
                         _check_files(job.recording)  # frames on an unplugged disk are not lost frames
                     self._say(piece_of(batch, tracker, footage))
-                    if effort.threads >= 2 * threads:  # cores have come free: go on with a new decoder
-                        break
+                    if effort.threads >= 2 * threads and _is_worth_a_seek(footage, tracker.next_frame, stop):
+                        break  # cores have come free: go on with a new decoder
 
     def _say(self, message: object) -> None:
         with self._answering:
@@ -105,6 +105,11 @@ class Worker:
             time.sleep(_PULSE_S)
             if effort.reads != before:
                 self._say(Alive())
+
+
+def _is_worth_a_seek(footage: Footage, frame: int, stop: int) -> bool:
+    keys = footage.video.key_frames
+    return bool(4 * (frame - keys[keys <= frame][-1]) < stop - frame)
 
 
 def _check_files(recording: Recording) -> None:

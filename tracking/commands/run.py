@@ -10,6 +10,7 @@ from pathlib import Path
 from analysis.errors import Report
 from analysis.folders import data_folder
 from tracking.batch.engine import Batch, News, pending
+from tracking.batch.turn import is_wanted
 from tracking.study.model import Recording
 from tracking.study.standing import Stage, standings
 from tracking.study.store import Study
@@ -103,7 +104,7 @@ def _progress(batch: Batch, names: Mapping[str, str], report: Report) -> Iterato
         def show(news: News) -> None:
             key = news.recording
             if key not in tasks:
-                tasks[key] = bars.add_task(f"  {names[key]}", total=1, completed=news.share)  # type: ignore[arg-type]
+                tasks[key] = bars.add_task(f"  {names[key]}", total=1)
             bars.update(tasks[key], completed=news.share)
             if news.kind in ("finished", "failed", "dropped"):
                 ended.add(key)
@@ -116,10 +117,10 @@ def _progress(batch: Batch, names: Mapping[str, str], report: Report) -> Iterato
 
 
 def _summarise(study: Study, finished: set[str], report: Report) -> bool:
-    recordings = [r for r in study.recordings() if r.files and any(t.excluded is None for t in r.tracks)]
+    recordings = list(filter(is_wanted, study.recordings()))
     standing = {key: value for some in standings(study, recordings) for key, value in some.items()}
     failed = [r for r in recordings if standing[r.id].failure]
-    tracked = [r for r in recordings if standing[r.id].stage == Stage.TRACKED and r not in failed]
+    tracked = [r for r in recordings if standing[r.id].stage == Stage.TRACKED and not standing[r.id].failure]
 
     def is_doubtful(recording: Recording) -> bool:
         quality = standing[recording.id].quality

@@ -71,7 +71,7 @@ class Playback:
 
 
 class Rewind(Playback):
-    """A pass from later frames to earlier ones, which keeps nothing."""
+    """A short pass in either direction, through the video's cache of whole frames."""
 
     def __init__(self, video: Video) -> None:
         super().__init__(video, Kept(0))

@@ -47,12 +47,13 @@ class Tracker:
             else target.start
             for target, fixes in zip(targets, self._fixes, strict=True)
         ]
-        self._followers = followers_for(footage, targets)
-        for follower, target in zip(self._followers, targets, strict=True):
-            follower.memory.missed = target.click.frame - target.start  # before its click, it is looked for
         if checkpoint:
             self.next_frame, memories = msgspec.json.decode(checkpoint, type=tuple[int, list[Memory]])
             self._followers = followers_for(footage, targets, memories)
+        else:
+            self._followers = followers_for(footage, targets)
+            for follower, target in zip(self._followers, targets, strict=True):
+                follower.memory.missed = target.click.frame - target.start  # until its click, it is sought
 
     def checkpoint(self) -> str:
         return msgspec.json.encode((self.next_frame, [f.memory for f in self._followers])).decode()

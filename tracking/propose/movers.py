@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import cv2
@@ -19,6 +20,7 @@ FIRST_LOOK = 9
 _CLOSEST_LOOK_S = 2.0
 _FAINTEST = 10  # levels of 255
 _TRIES, _SIGHTS_PER_FRAME = 6, 3
+_SURE, _OUTVOTED = 3, 0.25  # after so many sights of one kind, a change this much fainter cannot outvote it
 _LIGHT_GRID = (32, 18)
 
 
@@ -76,23 +78,31 @@ def _rounds(footage: Footage) -> Iterator[list[int]]:
     yield [indices[0], indices[len(indices) // 2], indices[-1]]  # far apart, for a slow animal
 
 
-def _movers(frames: Sequence[Frame], allowed: Callable[[float, float], bool]) -> Iterator[Mover]:
+def _movers(frames: Sequence[Frame], allowed: Callable[[float, float], bool]) -> list[Mover]:
+    """In the order of the frames, and in each the strongest change first."""
     step = math.ceil(max(frames[0].width, frames[0].height) / 2600)
     greys = [np.ascontiguousarray(frame.grey(step)) for frame in frames]
     light = np.median([_light(grey) for grey in greys], axis=0)
     greys = [_relit(grey, light) for grey in greys]
-    for i, (frame, grey) in enumerate(zip(frames, greys, strict=True)):
+    usuals, changes = [], []
+    for i, grey in enumerate(greys):
         # Only its neighbours in time say what is usual, as a hand may be there for most of the recording.
         middle = min(max(i, 1), len(greys) - 2)
-        usual = _median(*greys[middle - 1 : middle + 2]) if len(greys) > 2 else greys[1 - i]
-        sights = 0
-        for x, y, size in [place for place in _changes(grey, usual, step) if allowed(*place[:2])][:_TRIES]:
-            lighter = grey[y // step, x // step] > usual[y // step, x // step]
-            sight = sight_at(frame, x, y, 1 if lighter else -1, 12 * size + 30)
-            if sight and _is_new(sight, grey, usual, step):
-                yield Mover(Click(frame.index, sight.x, sight.y), sight)
-                if (sights := sights + 1) == _SIGHTS_PER_FRAME:
-                    break
+        usuals.append(_median(*greys[middle - 1 : middle + 2]) if len(greys) > 2 else greys[1 - i])
+        places = [place for place in _changes(grey, usuals[i], step) if allowed(*place[:2])]
+        changes += [(rank, i, *place) for rank, place in enumerate(places[:_TRIES])]
+    found: list[list[Mover]] = [[] for _ in frames]
+    faintest = 0.0
+    for _, i, x, y, size in sorted(changes):
+        change = int(greys[i][y // step, x // step]) - int(usuals[i][y // step, x // step])
+        if abs(change) < faintest or len(found[i]) == _SIGHTS_PER_FRAME:
+            continue
+        sight = sight_at(frames[i], x, y, 1 if change > 0 else -1, 12 * size + 30)
+        if sight and _is_new(sight, greys[i], usuals[i], step):
+            found[i].append(Mover(Click(frames[i].index, sight.x, sight.y), sight))
+            if len(kind := _commonest_kind([*chain(*found)])) >= _SURE:
+                faintest = _OUTVOTED * min(mover.sight.depth for mover in kind)
+    return [*chain(*found)]
 
 
 def _light(grey: Bytes) -> np.ndarray:

@@ -133,7 +133,7 @@ def last_step(footage: Footage, target: Target, last: Click, idle: int, inside: 
     """
     (follower,) = followers_for(footage, [target])
     follower.memory.place(last.x, last.y)
-    with closing(footage.playback()) as playback:
+    with closing(Rewind(footage.video)) as playback:
         for index in range(last.frame + 1, len(footage.video)):
             (find,) = step_together([follower], playback, index, index - 1)
             if find and inside(find.body.x, find.body.y):

@@ -25,7 +25,7 @@ class Frame:
 
     def grid_size(self, step: int = 1) -> tuple[int, int]:
         """Cells across and down in the grid of every `step`-th pixel."""
-        return -(-self.width // step), -(-self.height // step)
+        return grid_of(self.width, self.height, step)
 
     def window(self, x: int, y: int, w: int, h: int, step: int = 1) -> np.ndarray:
         """RGB bytes, (h, w, 3); element [j, i] is pixel ((x + i) * step, (y + j) * step).
@@ -89,6 +89,10 @@ class Frame:
 
     def _upright(self, colour: np.ndarray) -> np.ndarray:
         return cv2.transpose(colour) if self._geometry.transposed else np.ascontiguousarray(colour)
+
+
+def grid_of(width: int, height: int, step: int) -> tuple[int, int]:
+    return -(-width // step), -(-height // step)
 
 
 def _to_bytes(samples: np.ndarray, depth: int) -> np.ndarray:

@@ -5,7 +5,7 @@ import threading
 from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from itertools import accumulate
 from pathlib import Path
 from typing import Self
@@ -55,6 +55,7 @@ class Video:
         self._unreadable: set[int] = set()
         self._notes_lock, self._lock = threading.Lock(), threading.Lock()
         self._cursor = Cursor(parts, self._starts)
+        self._key_cursors: list[Cursor] = []  # idle ones, as opening a file costs as much as a key frame
         self._cache: OrderedDict[int, Picture] = OrderedDict()
 
     def __len__(self) -> int:
@@ -67,16 +68,23 @@ class Video:
         self.close()
 
     def close(self) -> None:
-        """Free the decoder and cache of `frame`. Frames and running iterators stay valid."""
+        """Free the decoders and cache of `frame` and `sample`. Frames and running iterators stay valid."""
         with self._lock:
             self._cursor.close()
             self._cache.clear()
+            while self._key_cursors:
+                self._key_cursors.pop().close()
 
     def frames(self, start: int = 0, stop: int | None = None) -> Generator[Frame, None, None]:
         """Play from `start` to just before `stop`, on a decoder of its own, leaving out unreadable frames."""
         indices = range(max(start, 0), len(self) if stop is None else min(stop, len(self)))
+
+        def picture(stored: int) -> Picture | None:
+            cached = self._cache.get(stored)
+            return cursor.picture(stored) if cached is None else cached
+
         with closing(Cursor(self._parts, self._starts)) as cursor:
-            yield from self._readable((index, cursor.picture(index // self._split)) for index in indices)
+            yield from self._readable((index, picture(index // self._split)) for index in indices)
 
     def frame(self, index: int) -> Frame:
         """The frame that playing through gives. Raises AntwalkError if it is unreadable."""
@@ -97,12 +105,6 @@ class Video:
             self._check(index)
         stored = {index // self._split for index in wanted}
         keys = stored.intersection((self.key_frames // self._split).tolist())
-        own = threading.local()
-
-        def key_picture(key: int) -> Picture | None:
-            if not hasattr(own, "cursor"):
-                own.cursor = cursors.enter_context(closing(Cursor(self._parts, self._starts, threaded=False)))
-            return own.cursor.key_picture(key)
 
         def pictures() -> Generator[tuple[int, Picture | None], None, None]:
             current, picture = -1, None
@@ -111,9 +113,21 @@ class Video:
                     picture = next(ahead) if current in keys else cursor.picture(current)
                 yield index, picture
 
-        with ExitStack() as cursors, closing(map_ahead(key_picture, sorted(keys))) as ahead:
-            cursor = cursors.enter_context(closing(Cursor(self._parts, self._starts)))
+        with (
+            closing(Cursor(self._parts, self._starts)) as cursor,
+            closing(map_ahead(self._key_picture, sorted(keys))) as ahead,
+        ):
             yield from self._readable(pictures())
+
+    def _key_picture(self, key: int) -> Picture | None:
+        try:
+            cursor = self._key_cursors.pop()
+        except IndexError:
+            cursor = Cursor(self._parts, self._starts, threaded=False)
+        try:
+            return cursor.key_picture(key)
+        finally:
+            self._key_cursors.append(cursor)
 
     def _check(self, index: int) -> None:
         if not 0 <= index < len(self):
