@@ -83,7 +83,8 @@ def bystanders(study):
 class Trials:
     """Studies to start from, and what an unbroken run makes of them."""
 
-    def __init__(self, folder, films):
+    def __init__(self, folder, films, always_resume=True):
+        self.always_resume = always_resume
         self.folder, self.path = folder, folder / "study.antwalk"
         plain, hidden, pair = (films[name] for name in ("plain", "hidden", "pair"))
         recordings = [
@@ -161,9 +162,10 @@ class Trials:
                 assert (run.next_frame if run else 0) >= confirmed.get(recording.id, 0), "points were lost"
                 assert recording.stop or recording.id not in confirmed, "a set-up was lost"
             assert activity == "track" or saved_points(study) == self.begun
-            list(batch_of(study).run())
-            assert saved_points(study) == self.points, "resuming gave other points"
-            assert study.recordings()[:3] == self.filmed
+            if activity == "track" or self.always_resume:
+                list(batch_of(study).run())
+                assert saved_points(study) == self.points, "resuming gave other points"
+                assert study.recordings()[:3] == self.filmed
 
     def _check_copies(self, confirmed):
         """The study in use has every confirmed edit. The other is its whole old or whole new self."""

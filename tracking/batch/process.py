@@ -24,7 +24,7 @@ if sys.platform == "win32":
     _PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
 else:
     _APART: dict[str, Any] = {"process_group": 0}
-    _PRIORITY = 10
+    _PRIORITY = min(os.nice(0) + 5, 19)
 
 
 class Process:

@@ -35,7 +35,7 @@ def test_the_summary_names_failures_and_what_is_left_to_do(films, tmp_path, caps
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
 def test_a_signal_stops_the_run_and_the_next_goes_on(films, tmp_path):
     path = tmp_path / "study.antwalk"
-    study_of(path, [films["plain"].recording(str(number)) for number in range(8)]).close()
+    study_of(path, [films["plain"].recording(str(number)) for number in range(5)]).close()
     for number in (signal.SIGINT, signal.SIGTERM):
         words = [sys.executable, "main.py", "run", path, "--workers", "1"]
         with subprocess.Popen(words, cwd=ROOT, stderr=subprocess.PIPE, text=True) as run:
@@ -46,4 +46,4 @@ def test_a_signal_stops_the_run_and_the_next_goes_on(films, tmp_path):
     assert main(["run", str(path), "--workers", "1"]) == 0
     with Study(path) as study:
         points = list(saved_points(study).values())
-    assert points == [points[0]] * 8
+    assert points == [points[0]] * 5

@@ -77,10 +77,8 @@ def test_what_is_pending(films, path):
         assert pending(study, study.recordings(), retry=True) == [new, ready, failed]
 
 
-def test_each_bad_video_is_marked_with_its_cause_and_the_rest_go_on(copy, path, monkeypatch, caplog):
-    monkeypatch.setattr(engine, "_PATIENCE_S", 3)
+def test_each_bad_video_is_marked_with_its_cause_and_the_rest_go_on(copy, path, caplog):
     causes = {
-        "hang": "got no further",
         "missing": "no such file",
         "cut": "not the same video",
         "text": "not a video",
@@ -108,6 +106,15 @@ def test_each_bad_video_is_marked_with_its_cause_and_the_rest_go_on(copy, path, 
         assert points["once"] == points["good"]
         assert study.run_for(made["unplugged"]).next_frame == 20
         assert not pending(study, study.recordings())
+
+
+def test_a_decoder_that_hangs_is_given_up(copy, path, monkeypatch):
+    with study_of(path, [recording := copy("hang")]) as study:
+        run = batch_of(study).run()
+        next(news for news in run if news.kind == "advanced")
+        monkeypatch.setattr(engine, "_PATIENCE_S", 1)
+        assert ends(run) == {"hang": "failed"}
+        assert "got no further" in failure_of(study, recording)
 
 
 def test_a_worker_that_cannot_start_fails_no_recording(films, path, monkeypatch):

@@ -56,7 +56,9 @@ def test_a_template_gives_its_size_and_uphill_side_to_the_corners_found(films, c
 
 @pytest.mark.parametrize(("shift", "notes"), [(1, 0), (8, 1)])
 def test_a_bumped_camera_is_noted_and_the_calibration_stays(films, shift, notes):
-    copied = replace(films["plain"].calibration, points=points(films["plain"].truth.corners + (shift, 0)))
+    copied = replace(
+        films["plain"].calibration, points=points(np.add(films["plain"].truth.corners, (shift, 0)))
+    )
     recording = prepared(films["plain"].recording("a", False, calibration=copied))
     assert recording.arenas[0].calibration == copied
     assert sum("camera moved" in note for note in recording.notes) == len(recording.notes) == notes
