@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QCoreApplication, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from gui.app import application
@@ -30,7 +30,7 @@ def idle(window):
 def spent_ms(deed):
     began = time.thread_time(), time.perf_counter()
     deed()
-    application().processEvents()
+    QCoreApplication.processEvents()
     return 1000 * (time.thread_time() - began[0]), 1000 * (time.perf_counter() - began[1])
 
 

@@ -1,7 +1,9 @@
 """Drawing a cell, and the line in which one is typed."""
 
+from functools import cache
+
 from PySide6.QtCore import QAbstractItemModel, QRect, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from gui.shell.theme import SKY
@@ -52,11 +54,14 @@ class CellDelegate(QStyledItemDelegate):
             self.entered.emit(index.row(), index.column(), editor.text())
 
 
+@cache
+def _pixmap(state: str, selected: bool) -> QPixmap:
+    return mark(state).pixmap(_ICON, QIcon.Mode.Selected if selected else QIcon.Mode.Normal)
+
+
 def _paint_state(painter: QPainter, room: QRect, state: State, selected: bool) -> None:
     place = QRect(room.left(), room.center().y() - _ICON // 2 + 1, _ICON, _ICON)
-    painter.drawPixmap(
-        place, mark(state.name).pixmap(_ICON, QIcon.Mode.Selected if selected else QIcon.Mode.Normal)
-    )
+    painter.drawPixmap(place, _pixmap(state.name, selected))
     if state.share is not None:
         bar = QRect(room.left() + _ICON + _PAD, room.bottom() - 3, room.width() - _ICON - _PAD, 3)
         colour = painter.pen().color()

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from analysis.tables.metadata import FIELDS, NUMBER, all_fields, number_text, to_float
@@ -23,6 +23,7 @@ FIELD_WORDS = {
 }
 NAME, STATUS = 0, 1
 _DIGITS = re.compile(r"(\d{1,18})")
+_texts = lru_cache(maxsize=1 << 14)(all_fields)
 _STATE_ORDER = {name: place for place, name in enumerate(MARKS)}
 
 
@@ -76,7 +77,7 @@ def columns_of(workspace: Workspace, own: Sequence[str]) -> list[Column]:
         Column(
             "Status",
             "How far the tracking has come.",
-            19,
+            28,
             lambda recording, track: state_of(workspace, recording, track).text,
             key=status_order,
         ),
@@ -108,7 +109,7 @@ def columns_of(workspace: Workspace, own: Sequence[str]) -> list[Column]:
 
 def searched_text(workspace: Workspace, recording: Recording, track: Track) -> str:
     """What the filter looks in."""
-    state, values = state_of(workspace, recording, track), all_fields(track.metadata).values()
+    state, values = state_of(workspace, recording, track), _texts(track.metadata).values()
     return " ".join((_name(recording, track), state.name, state.cause, *recording.notes, *values)).casefold()
 
 
@@ -117,7 +118,7 @@ def _name(recording: Recording, track: Track) -> str:
 
 
 def _field(name: str, _: Recording, track: Track) -> str:
-    return all_fields(track.metadata).get(name, "")
+    return _texts(track.metadata).get(name, "")
 
 
 def _percent(share: float | None) -> str:

@@ -77,7 +77,10 @@ class StudyModel(QAbstractTableModel):
 
     def counts(self) -> Counter[str]:
         """Of the whole study, by state."""
-        return Counter(state_of(self.workspace, *animal).name for animal in self._animals().values())
+        recordings = self._session.recordings.values()
+        return Counter(
+            state_of(self.workspace, r, t).name for r in recordings for a in r.arenas for t in a.tracks
+        )
 
     def sort_by(self, column: int, descending: bool) -> None:
         """Unknown values go last either way, and equal ones keep their order. Column -1 is as added."""

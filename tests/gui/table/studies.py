@@ -2,6 +2,7 @@
 
 import datetime
 
+import av
 import numpy as np
 
 from analysis.trajectory import Metadata, Status
@@ -46,3 +47,17 @@ def _points(lost):
     gap = points[50 : 50 + lost]
     gap["status"], gap["x"], gap["y"] = Status.LOST, np.nan, np.nan
     return points
+
+
+def write_parts(folder, *counts, width=64):
+    """One film in several files. Its frame n is all of the grey 10 n."""
+    paths, first = [], 0
+    for number, count in enumerate(counts, 1):
+        paths.append(folder / f"part{number}.mkv")
+        with av.open(str(paths[-1]), "w") as container:
+            stream = container.add_stream("ffv1", 25, width=width, height=48, pix_fmt="yuv444p")
+            for n in range(first, first := first + count):
+                picture = av.VideoFrame.from_ndarray(np.full((48, width, 3), 10 * n, np.uint8))
+                container.mux(stream.encode(picture))
+            container.mux(stream.encode())
+    return paths

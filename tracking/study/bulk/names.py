@@ -119,14 +119,15 @@ def _compiled(pattern: str) -> tuple[list[str], re.Pattern[str], re.Pattern[str]
         raise AntwalkError(f"The pattern has the {twice} twice")
     for name in set(meanings) - set(FIELDS):
         new_field_name(name)
-    separators = re.escape("".join({c for c in "".join(literals) if not c.isalnum()} | {"/"}))
+    # A field holds none of the marks that separate the parts of its file's or folder's name.
+    marks = [re.escape(re.sub(r"[^\W_]", "", level) + "/") for level in "".join(literals).split("/")]
 
     def expression(lazy: str) -> re.Pattern[str]:
-        text = "(?:^|/)"
+        text, level = "(?:^|/)", 0
         for place, (literal, slot) in enumerate(zip(literals, slots, strict=False)):
             text += re.escape(literal) or (_SEAM if place else "")
-            name = field_name(slot[1:-1])
-            shape = _SHAPES.get(name, f"[^{separators}]+{lazy}")
+            name, level = field_name(slot[1:-1]), level + literal.count("/")
+            shape = _SHAPES.get(name, f"[^{marks[level]}]+{lazy}")
             text += f"[^/]*{lazy}" if slot[0] == "*" else f"({shape})" if name else shape
         # A star may stand for nothing, and so needs no seam.
         star = f"[^/]*{lazy}"
