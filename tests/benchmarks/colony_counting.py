@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.colony_counting FOLDER [--millions 20] [--orders time ant shuffled]
 
-The files are made once and kept in FOLDER. Each is counted in a process of its own, whose peak memory is given.
+The files are made once and kept in FOLDER. Each is counted in a process of its own, for its peak memory.
 Times are the least of the repeats, with the loops compiled and the file in the system's cache.
 """
 

@@ -72,15 +72,16 @@ def tolerance(sample: Records) -> float:
     high by about 1 / sqrt(the share of time at rest).
     """
     known = sample[np.isfinite(sample["bend"])]
-    bends = known["bend"][known["bend"] > 0]
+    spacings = np.concatenate([np.diff(np.unique(sample[axis])) for axis in "xy"])
+    spacing = np.median(spacings) if len(spacings) else 0.0
+    bends = known["bend"][known["bend"] > 1e-3 * spacing]
     if not len(bends):
         return 0.0
     bend, stride, drift = (np.quantile(known[name], QUIETEST) for name in ("bend", "stride", "drift"))
     noise = bend / math.sqrt(-12 * math.log(1 - QUIETEST))
     # Noise doubles back (its strides are 0.58 of its bends) and gets nowhere. Otherwise no ant rests.
     widths = NOISE_WIDTHS / 3 if stride > 0.9 * bend and drift > 1.7 * stride else NOISE_WIDTHS
-    spacings = np.concatenate([np.diff(np.unique(sample[axis])) for axis in "xy"])
-    rounding = min(np.quantile(bends, 0.05), np.median(spacings)) if len(spacings) else 0.0
+    rounding = min(np.quantile(bends, 0.05), spacing)
     return float(f"{max(widths * noise, 2 * rounding):.2g}")
 
 

@@ -14,6 +14,7 @@ from analysis.colony.counting.survey import MICRO, Survey, Unsuitable
 from analysis.trajectory import Floats
 
 MOST_CELLS = 250_000
+FENCED_PER_CELL = 40  # the fences enclose more cells than the ants visit, but not without limit
 MOST_PERIODS = 10_000
 MOST_ANT_DAYS = 5_000_000
 LONGEST_HOLD_S = 6 * 3600.0
@@ -81,6 +82,7 @@ def _plan(colony: str, numbers: NDArray[np.intp], found: Survey, settings: Count
     corners[present] = np.floor(fences[present, 0] / cell)
     shapes[present] = np.floor(fences[present, 1] / cell) - corners[present] + 1
     needed = sum(math.prod((np.floor((reach[1] - reach[0]) / cell) + 1).tolist()) for reach in reaches)
+    needed = max(needed, sum(map(math.prod, shapes.tolist())) / FENCED_PER_CELL)
     if not needed <= MOST_CELLS:
         raise Unsuitable(
             f"a cell size of {cell:g} gives {needed:.3g} cells, and the limit is {MOST_CELLS:,}: "
