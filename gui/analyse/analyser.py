@@ -13,8 +13,8 @@ from analysis.errors import AntwalkError, Progress
 from analysis.trajectory import Metadata, Trajectory
 from analysis.walker.settings import AnalysisSettings
 from gui.analyse.catalogue import Catalogue, Entry
-from gui.analyse.document.pages import Page, page_of
 from gui.model.session import Session
+from gui.results.document.pages import Page, page_of
 from gui.workers import LatestWorker, collecting_afterwards
 
 if TYPE_CHECKING:

@@ -147,6 +147,11 @@ class Catalogue(QObject):
                 found.setdefault(reason, []).append(entry)
         return found
 
+    @property
+    def notes(self) -> list[str]:
+        """For a report: a line on each track that is left out."""
+        return [f"{each.name}: left out, {why}" for why, some in self.left_out.items() for each in some]
+
     def reason(self, entry: Entry) -> str:
         excluded = self._excluded.get(entry.track, "")
         if excluded and excluded != UNTICKED:

@@ -1,14 +1,8 @@
 """A control for each setting of the analysis."""
 
-import re
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QScrollArea, QWidget
-
-from analysis.errors import AntwalkError
 from analysis.tables.metadata import parse_number
 from analysis.trajectory import Unit
 from analysis.walker.groups import group_fields
@@ -19,11 +13,11 @@ from analysis.walker.settings import (
     AnalysisSettings,
 )
 from gui.model.session import LENGTHS, Session
-from gui.shell.widgets import Field, configured, label, plain_tip
+from gui.results.form import SettingsForm, whole_number
+from gui.shell.widgets import label
 
 _PROTOCOL: dict[str, Any] = {"start_radius": PAPER_START_RADIUS_M, "exit_radius": PAPER_EXIT_RADIUS_M}
 _COUNTS = ("sectors", "walkers", "seed")
-_WHOLE = re.compile(r"[0-9]{1,15}|[0-9]{1,3}([, .'][0-9]{3}){1,4}")
 _TIPS = {
     "group_by": "Ants with the same value are analysed together, and the groups are compared.",
     "weighting": "With segments, an ant that walks far counts for more than one that leaves at once. "
@@ -50,32 +44,15 @@ _TIPS = {
 }
 
 
-class SettingsPanel(QScrollArea):
+class SettingsPanel(SettingsForm):
     """Lengths are typed in millimetres, or in pixels for tracks without a scale."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(widgetResizable=True)
-        self._session = session
         self._unit: Unit = "m"
         self._epsilon: float | None = None
-        self.fields: dict[str, Field] = {}
-        self.lists: dict[str, QComboBox] = {}
-        self.ticks: dict[str, QCheckBox] = {}
         self._units = {name: label() for name in LENGTHS}
-        self._grid = QGridLayout(sheet := QWidget())
-        self._grid.setContentsMargins(10, 0, 10, 8)
-        self._grid.setVerticalSpacing(5)
-        self._grid.setColumnStretch(1, 1)
-        self._build()
-        self._grid.setRowStretch(self._grid.rowCount(), 1)
-        self.setWidget(sheet)
-        self.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(sheet.minimumSizeHint().width() + 14)
+        super().__init__(session, _TIPS)
         session.settings_changed.connect(self._refresh)
-        for field in self.fields.values():
-            session.confirming.connect(field.confirm)
-            session.leaving.connect(field.forget)
         self._refresh()
 
     @property
@@ -101,15 +78,15 @@ class SettingsPanel(QScrollArea):
         self._list("weighting", "Equal weight", {"segments": "Segments", "ants": "Ants"})
         self._heading("Part of each path")
         self._tick("protocol", "The paper's 10 to 200 mm").clicked.connect(self._tick_protocol)
-        self._field("start_radius", "Start radius", "none")
-        self._field("exit_radius", "Exit radius", "none")
-        self._field("wall_margin", "Wall margin", "none")
+        self._length("start_radius", "Start radius", "none")
+        self._length("exit_radius", "Exit radius", "none")
+        self._length("wall_margin", "Wall margin", "none")
         self._tick("rate_hz", "Resample to 25 Hz").clicked.connect(
             lambda ticked: self._edit(rate_hz=PAPER_RATE_HZ if ticked else None)
         )
         self._heading("Segments")
         self._tick("automatic", "Automatic ε").clicked.connect(self._tick_automatic)
-        self._field("epsilon", "Tolerance ε")
+        self._length("epsilon", "Tolerance ε")
         self._tick("scale_epsilon", "Scale ε by each group's speed").clicked.connect(
             lambda ticked: self._edit(scale_epsilon=ticked)
         )
@@ -120,43 +97,14 @@ class SettingsPanel(QScrollArea):
         self._field("walkers", "Walkers")
         self._field("seed", "Seed")
 
-    def _heading(self, text: str) -> None:
-        heading = label(text, "caption", wrap=False)
-        heading.setContentsMargins(0, 8, 0, 0)
-        self._grid.addWidget(heading, self._grid.rowCount(), 0, 1, 3)
-
-    def _row(self, name: str, caption: str, control: QWidget, unit: QWidget | None = None) -> None:
-        row, text = self._grid.rowCount(), configured(label(caption), toolTip=plain_tip(_TIPS[name]))
-        (control.focusProxy() or control).setAccessibleName(caption)
-        self._grid.addWidget(text, row, 0)
-        self._grid.addWidget(control, row, 1, 1, 1 if unit else 2)
-        if unit:
-            self._grid.addWidget(unit, row, 2)
-
-    def _tick(self, name: str, text: str) -> QCheckBox:
-        self.ticks[name] = box = configured(QCheckBox(text), toolTip=plain_tip(_TIPS[name]))
-        self._grid.addWidget(box, self._grid.rowCount(), 0, 1, 3)
-        return box
-
-    def _list(self, name: str, caption: str, choices: dict[str, str]) -> None:
-        self.lists[name] = box = configured(QComboBox(), toolTip=plain_tip(_TIPS[name]))
-        for value, text in choices.items():
-            box.addItem(text, value)
-        box.activated.connect(lambda: self._edit(**{name: box.currentData()}))
-        self._row(name, caption, box)
-
-    def _field(self, name: str, caption: str, empty: str = "") -> None:
-        self.fields[name] = field = Field(partial(self._parse, name), _TIPS[name], empty)
-        field.entered.connect(lambda value: self._edit(**{name: value}))
-        self._row(name, caption, field, self._units.get(name))
+    def _length(self, name: str, caption: str, empty: str = "") -> None:
+        self._field(name, caption, empty, self._units[name])
 
     def _parse(self, name: str, text: str) -> float | None:
         text = text.strip()
         value: float | None = None
-        if name in _COUNTS and not _WHOLE.fullmatch(text):
-            raise AntwalkError("a whole number is needed here")
         if name in _COUNTS:
-            value = int(re.sub(r"\D", "", text))
+            value = whole_number(text)
         elif text:
             value = parse_number(text.removesuffix(self._units[name].text())) / self._factor
         changes: dict[str, Any] = {name: value}

@@ -5,47 +5,30 @@ import math
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QPushButton,
-    QSizePolicy,
     QSplitter,
     QStackedWidget,
-    QVBoxLayout,
-    QWidget,
 )
 
 from gui.analyse.analyser import Analyser
 from gui.analyse.catalogue import Catalogue
-from gui.analyse.document.view import DocumentView
-from gui.analyse.publishing import PublishDialog, offer_report
+from gui.analyse.publishing import walker_subject
 from gui.analyse.settings_panel import SettingsPanel
 from gui.analyse.tracks_panel import TracksPanel
 from gui.model.workspace import Workspace
+from gui.results.document.view import DocumentView
+from gui.results.publishing import PublishDialog
+from gui.results.status import FAINT, STYLE, StatusLine, stack
 from gui.shell import dialogs
 from gui.shell.preferences import Preferences
-from gui.shell.progress import ProgressStrip
-from gui.shell.widgets import button, configured, label
+from gui.shell.widgets import label
 from gui.workers import LatestWorker
 
 _STYLE = """
-QLabel[role="caption"] { font-weight: 600; }
-QListView#recordings::item { padding: 2px 6px; }
 QTreeView::item { padding: 2px 0; }
 QTreeView::indicator:unchecked {
     width: 12px; height: 12px; border: 1px solid palette(placeholder-text); background: palette(base);
 }
-QFrame#status { border-bottom: 1px solid palette(mid); }
 """
-
-
-def _stack(*widgets: QWidget) -> QWidget:
-    column = QVBoxLayout(whole := QWidget())
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    for widget in widgets:
-        column.addWidget(widget, widget is widgets[-1])
-    return whole
 
 
 def _tracks(count: int) -> str:
@@ -58,7 +41,7 @@ class AnalyseView(QSplitter):
 
     def __init__(self, workspace: Workspace, preferences: Preferences, publish: QAction) -> None:
         super().__init__()
-        self.setStyleSheet(_STYLE)
+        self.setStyleSheet(STYLE + _STYLE)
         self._session, self._preferences = workspace.session, preferences
         self.catalogue = Catalogue(workspace, self)
         self.analyser = analyser = Analyser(workspace.session, self.catalogue)
@@ -68,13 +51,13 @@ class AnalyseView(QSplitter):
         self.publisher = LatestWorker(self)
         self._lay_out(publish)
         analyser.outdated.connect(document.outdate)
-        analyser.outdated.connect(lambda: self._progress.show_share(0))
+        analyser.outdated.connect(lambda: self.status.progress.show_share(0))
         analyser.page_ready.connect(document.put)
         analyser.ended.connect(document.end_at)
         analyser.changed.connect(self._refresh)
-        analyser.worker.progressed.connect(self._progress.show_share)
-        self.cancel.clicked.connect(analyser.cancel)
-        self.resume.clicked.connect(analyser.resume)
+        analyser.worker.progressed.connect(self.status.progress.show_share)
+        self.status.cancel.clicked.connect(analyser.cancel)
+        self.status.resume.clicked.connect(analyser.resume)
         document.picked.connect(self._pick)
         document.said.connect(workspace.session.said)
         document.failed.connect(workspace.session.failed)
@@ -88,11 +71,8 @@ class AnalyseView(QSplitter):
 
     def ask_publish(self) -> None:
         self.analyser.resume()
-        dialog = PublishDialog(
-            self._session, self.catalogue, self.analyser, self.publisher, self._preferences, self
-        )
-        dialog.published.connect(lambda published: offer_report(self, published))
-        dialogs.present(dialog)
+        subject = walker_subject(self._session, self.catalogue, self.analyser)
+        dialogs.present(PublishDialog(subject, self._session, self.publisher, self._preferences, self))
 
     def close_workers(self) -> None:
         for dialog in self.findChildren(PublishDialog):
@@ -102,26 +82,17 @@ class AnalyseView(QSplitter):
         self.document.close_workers()
 
     def _lay_out(self, publish: QAction) -> None:
-        self.status, self._progress = label(wrap=True), ProgressStrip()
-        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._progress.text.hide()
-        self.cancel = configured(QPushButton("Cancel"), toolTip="Stop this analysis")
-        self.resume = configured(QPushButton("Analyse"), toolTip="Bring the results up to date")
-        bar = configured(QFrame(), objectName="status", minimumHeight=2 * self.fontMetrics().height() + 8)
-        row = QHBoxLayout(bar)
-        row.setContentsMargins(22, 2, 8, 2)
-        for widget in (self.status, self._progress, self.cancel, self.resume, button(publish)):
-            row.addWidget(widget, widget is self.status)
+        self.status = StatusLine(publish)
         self.notice = label(role="quiet", wrap=True)
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._middle = QStackedWidget(minimumWidth=420)  # type: ignore[call-arg]
         self._middle.addWidget(self.document)
         self._middle.addWidget(self.notice)
         left = QSplitter(Qt.Orientation.Vertical)
-        left.addWidget(_stack(label("Contents", "heading"), self.document.contents))
+        left.addWidget(stack(label("Contents", "heading"), self.document.contents))
         left.addWidget(self.tracks)
         left.setMinimumWidth(200)
-        for part in (left, _stack(bar, self._middle), self.settings):
+        for part in (left, stack(self.status, self._middle), self.settings):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
         for splitter, sizes in ((self, [240, 860, 250]), (left, [330, 320])):
@@ -133,10 +104,8 @@ class AnalyseView(QSplitter):
         analyser, catalogue = self.analyser, self.catalogue
         outcome, working = analyser.outcome, bool(analyser.request) and analyser.busy
         self.settings.show_for(catalogue.unit, outcome.analysis.epsilon if outcome else None)
-        self._progress.setVisible(working and not outcome)
-        self.cancel.setVisible(working and not outcome)
-        self.resume.setVisible(analyser.cancelled or bool(analyser.problem))
-        self.status.setText(self._status())
+        stopped = analyser.cancelled or bool(analyser.problem)
+        self.status.show_state(self._status(), working and not outcome, stopped)
         self._middle.setCurrentWidget(self.document if analyser.request else self.notice)
         if not catalogue.settled:
             self.notice.setText("Reading the tracks…")
@@ -152,7 +121,7 @@ class AnalyseView(QSplitter):
         if not analyser.request:
             return others.strip()
         count = _tracks(len(analyser.request.entries))
-        faint = " Faint results are out of date." * bool(self.document.sections)
+        faint = FAINT * bool(self.document.sections)
         if analyser.outcome:
             return f"Up to date, with {count}.{others}"
         if analyser.problem:

@@ -40,7 +40,7 @@ def test_ticks_choose_the_ants_and_can_be_undone(quick, six_ants, launch):
     tick(view, rows(view)["Inclination 0° (3)"])
     assert list(groups(user)) == ["30"]
     tick(view, rows(view)["Inclination 30° (3)"].child(1))
-    assert groups(user) == {"30": ("30-A-01", "30-D-01")} and "not ticked (4)" in view.status.text()
+    assert groups(user) == {"30": ("30-A-01", "30-D-01")} and "not ticked (4)" in view.status.text.text()
     user.press(view.tracks.none)
     assert settled(user).notice.isVisible() and not view.document.sections
     user.keys("Ctrl+Z")
@@ -108,7 +108,7 @@ def test_pixels_and_metres_never_mix(quick, six_ants):
     enter(user, "wall_margin", "3")
     user.pick(view.tracks.unit, "Tracks in pixels")
     assert groups(user) == {"0": ("unscaled",)} and quick[-1] == AnalysisSettings()
-    assert "has a scale (6)" in view.status.text() and not view.settings.ticks["protocol"].isEnabled()
+    assert "has a scale (6)" in view.status.text.text() and not view.settings.ticks["protocol"].isEnabled()
     enter(user, "epsilon", "4")
     enter(user, "sectors", "4")
     assert settled(user).analyser.outcome.analysis.settings == AnalysisSettings(epsilon=4, sectors=4)
@@ -130,11 +130,11 @@ def test_it_works_only_while_visible_and_can_be_cancelled(quick, six_ants, monke
     enter(user, "seed", "1")
     user.wait(lambda: view.analyser.worker.busy)
     faint = not view.document.sections[0].isEnabled()
-    user.press(view.cancel)
+    user.press(view.status.cancel)
     allowed.set()
     view.analyser.worker.wait()
     assert faint and not settled(user).analyser.outcome and not view.document.sections[0].isEnabled()
-    user.press(view.resume)
+    user.press(view.status.resume)
     assert settled(user).analyser.outcome.analysis.settings.seed == 1
     assert view.document.sections[0].isEnabled()
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
 
 from analysis.publication.canvas import Row
 from analysis.publication.content import Plot, Section, Table
-from gui.analyse.document.pages import page_of
-from gui.analyse.document.view import DocumentView
 from gui.app import application
+from gui.results.document.pages import page_of
+from gui.results.document.view import DocumentView
 from gui.shell.preferences import Preferences
 from gui.shell.theme import apply_theme
 from tests.gui.driver import LEFT

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QToolButton, QWidget
 
-from gui.analyse.document.figure import Figure
-from gui.analyse.document.pages import Page
-from gui.analyse.document.table import TableView
+from gui.results.document.figure import Figure
+from gui.results.document.pages import Page
+from gui.results.document.table import TableView
 from gui.shell.theme import icon
 from gui.shell.widgets import configured, label
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from analysis.publication.content import Plot
-from gui.analyse.document.pages import Look, Picture
+from gui.results.document.pages import Look, Picture
 
 _REACH = 9
 _FIRST_HEIGHT = 280

@@ -11,9 +11,9 @@ from PySide6.QtGui import QGuiApplication, QPalette, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QListWidget, QMenu, QScrollArea, QWidget
 
 from analysis.publication.content import FORMATS, WIDTHS_MM, Plot
-from gui.analyse.document.figure import Figure
-from gui.analyse.document.pages import Look, Page, Picture, picture_of, save_figure
-from gui.analyse.document.section import TOP_MARGIN, SectionView
+from gui.results.document.figure import Figure
+from gui.results.document.pages import Look, Page, Picture, picture_of, save_figure
+from gui.results.document.section import TOP_MARGIN, SectionView
 from gui.shell.dialogs import present
 from gui.shell.preferences import Preferences
 from gui.shell.widgets import configured, plain_tip
