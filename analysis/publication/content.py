@@ -1,7 +1,7 @@
 """What an analysis has to say. The window, the figure files and the report all show this."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,8 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     shown: bool = True
     """Whether it is short enough for the window and the report. Every table is written as CSV."""
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """For people, by the name of each column that does not speak for itself."""
 
 
 @dataclass(frozen=True, eq=False)

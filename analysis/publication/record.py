@@ -107,6 +107,16 @@ def find_unchanged(source: Source, record_folder: Path) -> Path:
     raise AntwalkError(faults[0] if faults else f"{source.path}: missing, but part of the recorded input")
 
 
+def kept_file(record: Record, folder: Path, name: str, holds: str) -> Path:
+    """A file that a publication keeps in order to be repeated, with every byte as recorded."""
+    path = folder / name
+    if not path.is_file():
+        raise AntwalkError(f"{path}: missing; it holds the recorded {holds}, and belongs beside the record")
+    if checksum(path) != record.outputs.get(name):
+        raise AntwalkError(f"{path}: changed since the record was made")
+    return path
+
+
 def listed(names: Sequence[str]) -> str:
     rest = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
     return ", ".join(names[:NAMES_LISTED]) + rest

@@ -56,6 +56,7 @@ def _csv_cell(value: Cell) -> str:
 def readable_columns(table: Table) -> list[Column]:
     """With millimetres for metres, three significant digits and one column for two limits; none is empty."""
     columns = {name: _readable(name, [row[i] for row in table.rows]) for i, name in enumerate(table.columns)}
+    columns |= {name: columns[name]._replace(heading=heading) for name, heading in table.headings.items()}
     for name in table.columns:
         upper = re.sub(r"_lo(?=_|$)", "_hi", name)
         if upper != name and upper in columns:

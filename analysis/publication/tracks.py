@@ -12,7 +12,7 @@ import numpy as np
 from analysis.errors import AntwalkError
 from analysis.publication.content import Attachment
 from analysis.publication.folder import earlier_outputs
-from analysis.publication.record import Record, Source, checksum, listed, source_at
+from analysis.publication.record import Record, Source, kept_file, listed, source_at
 from analysis.tables.files import is_table
 from analysis.tables.rows import ReadOptions
 from analysis.trajectory import Metadata, Trajectory, Unit
@@ -112,12 +112,7 @@ def _write_copy(trajectories: Sequence[Trajectory], path: Path) -> None:
 
 
 def read_copy(record: Record, folder: Path) -> list[Trajectory]:
-    path = folder / COPY_NAME
-    if not path.is_file():
-        raise AntwalkError(f"{path}: missing; it holds the recorded tracks, and belongs beside the record")
-    if checksum(path) != record.outputs.get(COPY_NAME):
-        raise AntwalkError(f"{path}: changed since the record was made")
-    with np.load(path) as kept:
+    with np.load(kept_file(record, folder, COPY_NAME, "tracks")) as kept:
         columns = [np.split(kept[name], kept["ends"][:-1]) for name in _FIELDS]
         labels = [msgspec.json.decode(label, type=_Label) for label in kept["labels"].tolist()]
     return [

@@ -32,10 +32,11 @@ def repeat_record(path: Path, folder: Path, overwrite: bool, progress: Progress,
     """`path` is a record, or the folder that holds one."""
     path = path / RECORD_NAME if path.is_dir() else path
     record = read_record(path)
-    if record.recipe.command != document.COMMAND:
+    repeat = {document.COMMAND: _repeat_walkers, "colony": _repeat_colonies}.get(record.recipe.command)
+    if not repeat:
         raise AntwalkError(f"{path}: made by `antwalk {record.recipe.command}`, which cannot be repeated")
     destination = Destination(folder, record.columns, record.tables_only, overwrite)
-    published = _repeat_walkers(record, path, destination, progress, report)
+    published = repeat(record, path, destination, progress, report)
     for line in published.notes:
         report(line)
     if versions := differing_versions(record):
@@ -67,3 +68,16 @@ def _repeat_walkers(
     studies = [Path(study) for study in reading.studies]
     origin = Origin(paths, reading.options, recipe.notes, studies, reading.copied)
     return document.publish_walkers(trajectories, settings, destination, origin, progress)[0]
+
+
+def _repeat_colonies(
+    record: Record, path: Path, destination: Destination, progress: Progress, report: Report
+) -> Published:
+    from analysis.colony import document, provenance
+
+    refuse_earlier(destination, document.MAIN_TABLES)
+    counts, chosen = provenance.recorded(record, path)
+    report(f"{path.parent / provenance.COUNTS_NAME}: used these counts, and not the positions.")
+    return document.publish_recipe(
+        counts, chosen.model, chosen.scenery, record.recipe, destination, progress
+    )[0]

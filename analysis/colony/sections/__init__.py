@@ -1,0 +1,1 @@
+"""What the colony analysis says, draws and tabulates."""
