@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from dateutil import parser as dates
 
@@ -35,14 +36,20 @@ def to_float(text: str) -> float:
     return float(text.replace(",", ".").replace("−", "-"))
 
 
+def as_label(text: str) -> str:
+    """Ant 2.0 is ant 2, from a column of numbers."""
+    return re.sub(r"^(\d+)\.0$", r"\1", text)
+
+
 def number_text(value: float) -> str:
     """The shortest text that reads back as exactly this value. NaN is empty."""
     return "" if value != value else repr(float(value) + 0.0).removesuffix(".0")
 
 
+@lru_cache(maxsize=1024)
 def parse_date(text: str) -> datetime.date:
     """A whole date in any usual spelling that has only one reading."""
-    text = re.sub(r"^(\d{8})\.0$", r"\1", text.strip())  # 20120615.0, from a column of numbers
+    text = as_label(text.strip())
     year_first = re.match(r"\d{4}\D|(19|20)\d{6}", text)
     orders = [(False, True)] if year_first else [(False, False), (True, False), (False, True)]
     try:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from analysis.errors import AntwalkError
 from analysis.tables import rows
 from analysis.tables.files import File
 from analysis.tables.inclinations import degrees_of
-from analysis.tables.metadata import FIELDS, NUMBER, to_float
+from analysis.tables.metadata import FIELDS, NUMBER, as_label, to_float
 from analysis.tables.text_table import NO_NUMBER, Columns, Row, TextTable
 from analysis.trajectory import Floats, Status, Trajectory
 
@@ -20,6 +21,7 @@ HEADINGS = dict(zip(LAYOUTS[10], _WORDS, strict=True))
 STATUS_SUFFIX = ".status.csv"
 STATUS_COLUMNS = ("frame", "t", "status", "repeat")
 
+_TELLING_ROWS = 15
 _FILE_NAME = re.compile(r"\d+-.+-.+-.+-\d{8}-.+")
 _DATE = re.compile(r"(19|20)\d{6}(\.0)?|\w+[-/. ]+\w+[-/., ]+\d+([ T][\d:]+)?")
 _INDEX = re.compile(r"\d+([.,]0*)?")
@@ -61,7 +63,7 @@ def _layout_by_header(table: TextTable) -> tuple[int, Sequence[str]] | None:
 
 
 def _layout_by_shape(table: TextTable) -> tuple[int, Sequence[str]] | None:
-    sound = [row for row in table.head if _has_the_shape(row)]
+    sound = list(islice(filter(_has_the_shape, table.head), _TELLING_ROWS))
     if not sound:
         return None
     # A damaged row before the first sound one is data to complain of, not a title to pass over.
@@ -119,7 +121,10 @@ def _trajectory(columns: Columns, file: File, options: rows.ReadOptions) -> Traj
     index = values[codes[0]]
     columns.require(np.array([bool(_INDEX.fullmatch(index))]), f"{index!r} is not an inclination index")
     metadata = rows.read_metadata(columns, {field: field for field in FIELDS[1:]})
-    metadata = replace(metadata, inclination_deg=degrees_of(int(to_float(index)), file))
+    individual = metadata.individual and as_label(metadata.individual)
+    metadata = replace(
+        metadata, inclination_deg=degrees_of(int(to_float(index)), file), individual=individual
+    )
     xy = rows.read_positions(columns, "x", "y")
     if "frame" in columns.numbers:
         frame = rows.read_frames(columns)

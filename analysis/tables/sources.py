@@ -16,6 +16,7 @@ from analysis.tables.files import (
     files_under,
     is_table,
 )
+from analysis.tables.foreign.formats import ANY_TABLE
 from analysis.tables.foreign.headings import find_header
 from analysis.tables.foreign.layout import is_evident, lay_out
 from analysis.tables.foreign.reader import Table, read_table
@@ -196,6 +197,8 @@ class _Gatherer:
         if layout.points and not named and not is_evident(layout, self.options):
             raise NotATrack(table.path, "has neither times nor frames")
         reading = read_table(table, layout, self.options, stem)
+        if not named and header.format == ANY_TABLE and max(map(len, reading.tracks)) == 1:
+            raise NotATrack(table.path, "has only one position for each animal")
         self.accounts[f"read as {header.format.name}: {'; '.join(reading.taken)}"].append(table.path)
         self.result.skipped += [f"{table.path}: {line}" for line in reading.skipped]
         return reading.tracks

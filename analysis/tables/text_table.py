@@ -84,13 +84,10 @@ class TextTable:
     """Text in any usual encoding, with any usual separator and line ending."""
 
     def __init__(self, path: Path, data: bytes, separator: str | None = None) -> None:
-        from charset_normalizer import from_bytes
-
         self.path = path
-        readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-        text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=""))
-        self._has_zero_bytes = "\0" in text
-        self._data = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).encode()
+        data = _as_utf8(data)
+        self._has_zero_bytes = b"\0" in data
+        self._data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
         lines = (line[:LINE_LENGTH].decode(errors="ignore") for line in io.BytesIO(self._data))
         numbered = enumerate((line.replace("\0", "") for line in islice(lines, 5 * HEAD_ROWS)), 1)
         start = list(islice((pair for pair in numbered if pair[1].strip(' \t\n,;"')), HEAD_ROWS))
@@ -100,9 +97,12 @@ class TextTable:
         rows = (Row(number, _trimmed(self._cells(line))) for number, line in start)
         self.head = [row for row in rows if row.cells]
         """The first rows that are not empty, titles and header included."""
+        self._head_text = "".join(line for _, line in start).replace('"', "").lower()
 
     def header(self, names: Collection[str]) -> Row | None:
         """The first row that has all these lower-case names, in lower case."""
+        if not all(name.replace('"', "") in self._head_text for name in names):
+            return None
         rows = (Row(line, [cell.lower() for cell in cells]) for line, cells in self.head)
         return next((row for row in rows if set(names) <= set(row.cells)), None)
 
@@ -233,7 +233,18 @@ class TextTable:
         return np.array(numbers)
 
     def _cells(self, line: str) -> list[str]:
+        if '"' not in line and self._separator != " ":
+            return line.split(self._separator)
         return next(csv.reader([line], delimiter=self._separator, skipinitialspace=True))
+
+
+def _as_utf8(data: bytes) -> bytes:
+    if data.isascii() and b"\0" not in data:  # spares two copies of a large table
+        return data
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="")).encode()
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import AntwalkError
-from analysis.tables.metadata import parse_date, to_float
+from analysis.tables.metadata import NUMBER, parse_date, to_float
 from analysis.tables.options import Question
 from analysis.tables.rows import frames_at
 from analysis.tables.text_table import NO_NUMBER, Columns
@@ -28,7 +28,11 @@ Indices = NDArray[np.intp]
 
 def is_written_out(cell: str) -> bool:
     """Whether this is a time with colons, or a date."""
-    return len(cell) < 60 and bool(_CLOCK.fullmatch(cell) or _DATE.fullmatch(cell))
+    return (
+        len(cell) < 60
+        and not NUMBER.fullmatch(cell)
+        and bool(_CLOCK.fullmatch(cell) or _DATE.fullmatch(cell))
+    )
 
 
 def written_times(columns: Columns, name: str, unit: str | None, date_name: str | None) -> Floats:
@@ -130,6 +134,8 @@ def single_sightings(clock: Floats) -> Indices:
 def count_frames(t: Floats) -> NDArray[np.int64]:
     """By the usual time step if there is one, so that missing rows show as gaps. Otherwise by rows."""
     steps = np.diff(t)
-    ratio = steps / np.median(steps) if len(steps) else steps
+    if not len(steps) or steps.max() < 1.5 * steps.min():
+        return np.arange(len(t), dtype=np.int64)
+    ratio = steps / np.median(steps)
     regular = 2 * np.count_nonzero((ratio > 0.6) & (ratio < 1.5)) >= len(steps)
     return frames_at(t) if regular else np.arange(len(t), dtype=np.int64)

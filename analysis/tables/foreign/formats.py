@@ -72,7 +72,7 @@ FORMATS = (
         ("colony", "nest", "day", "color ?id", "scaled x"),
         y_axis=None,
         animal=("colony", "nest", "color ?id"),
-        no_animal=r"(.*[-,])?x(,.*)?",
+        no_animal=r".*x[^-]*",
         length_unit="cm",
         census=True,
     ),

@@ -92,7 +92,8 @@ def heading(text: str) -> Heading:
 
 def find_header(head: Sequence[Row], stem: str) -> Header | None:
     """None if there are no rows of numbers."""
-    candidates = [i for i, row in enumerate(head) if not _values(row) and _names_x_and_y(row)]
+    worded = (i for i, row in enumerate(head) if not any(map(NUMBER.fullmatch, row.cells)))
+    candidates = [i for i in worded if not _values(head[i]) and _names_x_and_y(head[i])]
     if not candidates:
         return _without_x_and_y(head, stem)
     at = candidates[0]

@@ -1,6 +1,7 @@
 """The one reader of foreign tables: from a layout to trajectories, with an account of what was assumed."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from analysis.tables.foreign.clock import Indices
 from analysis.tables.foreign.headings import words
 from analysis.tables.foreign.layout import Layout, Point
 from analysis.tables.foreign.sleap_hdf5 import PoseTable
-from analysis.tables.metadata import parse_metadata
+from analysis.tables.metadata import as_label, parse_metadata
 from analysis.tables.options import ALL_PARTS, METRES, SECONDS, NoPositions, NotATrack, Question, ReadOptions
 from analysis.tables.text_table import NO_NUMBER, Columns, TextTable
 from analysis.trajectory import Floats, Metadata, Trajectory
@@ -22,6 +23,7 @@ from analysis.trajectory import Floats, Metadata, Trajectory
 Table = TextTable | PoseTable
 Y_UNSURE = "y taken to point up, which the file does not say (--y-axis down swaps uphill and downhill)"
 _NAMED = 4
+_NO_VALUE = 1e30  # beyond it lie infinity and the largest float, which trackers write for "missing"
 
 
 @dataclass
@@ -46,6 +48,11 @@ def _some(items: Sequence[object]) -> str:
     return ", ".join(map(str, items[:_NAMED])) + (", …" if len(items) > _NAMED else "")
 
 
+def _folded(label: str) -> str:
+    """A name that is typed again in another letter case is the same name."""
+    return unicodedata.normalize("NFKC", as_label(label)).casefold()
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -64,6 +71,9 @@ class _Reader:
         uses = Counter(titles)
         self.names = [name if uses[name] == 1 else f"{name} [{i}]" for i, name in enumerate(titles, 1)]
         self.columns = self._load(table)
+        for numbers in self.columns.numbers.values():
+            if max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)) > _NO_VALUE:
+                numbers[np.abs(numbers) > _NO_VALUE] = np.nan
         self.lost: Counter[str] = Counter()
         self.strays: list[int] = []
         self.notes: dict[str, None] = {}
@@ -102,7 +112,10 @@ class _Reader:
             )
         several = len(walks) + len(empty) > 1
         tracks = [self._named(track, stem, animal, several) for animal, track in walks]
-        return Reading(tracks, list(self._taken()), list(self._skipped()))
+        taken = list(self._taken())
+        if any(track.frame[-1] - track.frame[0] > 2 * len(track) for track in tracks):
+            taken.append("missing rows counted as gaps, not as stops")
+        return Reading(tracks, taken, list(self._skipped()))
 
     def _named(self, track: Trajectory, stem: str, animal: str, several: bool) -> Trajectory:
         individual = track.metadata.individual or (animal if several else None) or None
@@ -136,10 +149,13 @@ class _Reader:
         for cause, doubtful in doubts.items():
             self.lost[cause] += int(np.count_nonzero(found & doubtful))
             found &= ~doubtful
-        scale = METRES.get(self.unit or "") or (self.options.scale_mm or 1000) / 1000
+        given_mm = None if self.unit in METRES else self.options.scale_mm
+        scale = given_mm or METRES.get(self.unit or "", 1)
         xy = np.empty((len(x), 2))
         np.multiply(x, scale, out=xy[:, 0])
         np.multiply(y, -scale if self.y_axis == "down" else scale, out=xy[:, 1])
+        if given_mm:
+            xy /= 1000
         xy[~found] = np.nan
         return xy
 
@@ -180,20 +196,22 @@ class _Reader:
     def _groups(self) -> Iterator[tuple[str, Indices]]:
         """Each animal's rows. Ant 1 of another colony, incline or day is another track."""
         layout = self.layout
-        fields = ("colony", "inclination") if self.written else ("colony", "inclination", "date")
+        date = layout.details.get("date")
+        runs_on = self.written or (date is not None and ":" in layout.header.cells(date)[0])
+        fields = ("colony", "inclination") if runs_on else ("colony", "inclination", "date")
         context = [c for f in fields if (c := layout.details.get(f)) is not None and c not in layout.animal]
         keys = [*context, *layout.animal, *([] if layout.part_column is None else [layout.part_column])]
         labels = {c: labels for c in keys if (labels := self.columns.labels.get(self.names[c]))}
         group = np.zeros(len(self.columns.lines), np.intp)
         varied: list[int] = []
         for column, (values, codes) in labels.items():
-            texts, same = np.unique(values, return_inverse=True)
-            if len(texts) > 1:
+            texts, same = np.unique([_folded(value) for value in values], return_inverse=True)
+            if len(texts) > 1 and (column not in context or 2 * len(texts) <= len(group)):
                 group = np.unique(group, return_inverse=True)[1] * len(texts) if varied else group
                 group += same[codes]
                 varied.append(column)
-        # The narrowest type sorts fastest.
-        order = np.argsort(group.astype(np.min_scalar_type(group.max())), kind="stable")
+        group = group.astype(np.min_scalar_type(group.max()))  # the narrowest type sorts fastest
+        order = np.argsort(group, kind="stable")
         blocks = np.split(order, np.flatnonzero(np.diff(group[order])) + 1)
         unnamed = 0
         for rows in sorted(blocks, key=lambda rows: rows[0]):
@@ -217,12 +235,11 @@ class _Reader:
         typed = {}
         for name, column in fields.items():
             if labels := self.columns.labels.get(self.names[column]):
-                used = np.unique(labels.codes[rows]) if len(labels.values) > 1 else [0]
-                texts = list(
-                    dict.fromkeys(labels.values[c] for c in used if labels.values[c] not in NO_NUMBER)
-                )
+                used = np.flatnonzero(np.bincount(labels.codes[rows]))
+                cells = (labels.values[code] for code in used[::-1])
+                texts = list({_folded(cell): cell for cell in cells if cell not in NO_NUMBER}.values())[::-1]
                 if len(texts) == 1 or (texts and name == "date"):
-                    typed[name] = texts[0]
+                    typed[name] = as_label(texts[0])
                 elif texts:
                     self.notes[f"the {name} changes within a track, and is left unknown"] = None
         try:

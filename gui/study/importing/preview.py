@@ -14,7 +14,7 @@ ROLES = ("ignore", "time", "frame", "x", "y", "animal", "likelihood")
 _ROWS = 6
 _COLUMNS = 300
 _IN_SIGHT = 7
-_WIDEST = 170
+_WIDEST = 280
 _TIP = "What this column holds. Several pairs of x and y are several animals"
 
 

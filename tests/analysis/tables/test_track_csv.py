@@ -82,3 +82,15 @@ def test_writing_and_recognising_tables_loads_no_heavy_library():
         subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).strip()
         == b"set()"
     )
+
+
+def test_own_fields_go_out_and_come_back_whatever_they_are_called(tmp_path):
+    track = walk(own=(('=a,"b"', "NA"), ("diet", "=Sugar; 5 %"), ("status", "queen"), ("x_m", "007")))
+    write_track_csv(tmp_path / "t.csv", track, track.xy)
+    assert_same(*read_trajectories([tmp_path / "t.csv"]), track)
+
+
+def test_of_two_copies_the_one_with_own_fields_stays_unless_they_disagree(tmp_path):
+    for name, own in (("a", ()), ("b", (("diet", "sugar"),)), ("c", (("diet", "protein"),))):
+        write_track_csv(tmp_path / f"{name}.csv", walk(own=own), walk().xy)
+    assert [track.name for track in read_trajectories([tmp_path])] == ["b", "c"]
