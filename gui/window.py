@@ -221,6 +221,7 @@ class Window(QMainWindow):
         self.confidence.setContentsMargins(16, 0, 0, 0)
         for signal in (self.workspace.player.moved, self.workspace.results.changed, self.session.changed):
             signal.connect(self._show_confidence)
+        self.act.track_view.toggled.connect(self._show_confidence)
         self.video_export.task_changed.connect(self.export_progress.show_task)
         self.video_export.worker.progressed.connect(self.export_progress.show_share)
         self.export_progress.cancel.clicked.connect(self.video_export.cancel)
@@ -318,6 +319,7 @@ class Window(QMainWindow):
         self._saved.setToolTip(plain_tip(f"Every change is saved at once, in {study.path}"))
 
     def _show_confidence(self) -> None:
+        self.confidence.setVisible(self.act.track_view.isChecked())
         self.confidence.setText(confidence_text(self.workspace.results.current, self.workspace.player.index))
 
     def _show_segments(self, segments: list) -> None:

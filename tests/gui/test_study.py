@@ -129,7 +129,7 @@ def test_a_moved_video_keeps_its_results_and_is_relinked_by_opening_it(launch, f
 def test_typed_text_stays_with_its_recording(launch, film, other_film):
     user = launch(film.path, other_film.path)
     fields = user.window.setup.details.fields
-    user.keys("D")
+    user.keys("Ctrl+Shift+T", "D")
     user.type(fields["date"], "3/4/2012")
     user.type(fields["colony"], "<i>A</i>")
     user.keys("PgDown")

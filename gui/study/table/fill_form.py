@@ -41,12 +41,12 @@ _ARROW = " → "
 
 @dataclass
 class Preview:
-    """Failures come first, then the animals that lose a value."""
+    """Of the rows that fail and those that do not, the fewer come first, so that both are soon seen."""
 
     filling: Filling = field(default_factory=lambda: Filling({}, {}))
     titles: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
-    failed: int = 0
+    failed: range = range(0)
     replaced: int = 0
 
 
@@ -70,8 +70,10 @@ def preview_of(recordings: Sequence[Recording], filling: Filling) -> Preview:
             (replacing if lost else plain).append([recording.name_of(track), *cells, outcome])
             replaced += len(lost)
     titles = ["Recording", *(words_for(name)[0] for name in names), ""]
-    rows = [*failed, *replacing, *plain]
-    return Preview(Filling(values, filling.failures, filling.notes), titles, rows, len(failed), replaced)
+    fitting = [*replacing, *plain]
+    first = len(fitting) if len(fitting) < len(failed) else 0
+    rows, place = [*fitting[:first], *failed, *fitting[first:]], range(first, first + len(failed))
+    return Preview(Filling(values, filling.failures, filling.notes), titles, rows, place, replaced)
 
 
 class PreviewModel(QAbstractTableModel):
@@ -94,7 +96,7 @@ class PreviewModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         row = self.preview.rows[index.row()]
-        text, failed = row[index.column()], index.row() < self.preview.failed
+        text, failed = row[index.column()], index.row() in self.preview.failed
         if failed and index.column():  # the cause spans the row
             text = row[-1]
         if role == _Role.ForegroundRole and (failed or _ARROW in text):
@@ -172,9 +174,7 @@ class FillForm(Form):
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.notes = configured(
-            QPlainTextEdit(readOnly=True), maximumHeight=4 * self.fontMetrics().height() + 12
-        )
+        self.notes = QPlainTextEdit(readOnly=True)
         self.summary = label()
         options = QHBoxLayout()
         for widget in (label("Order of a date"), self.order, self._degrees_caption):
@@ -223,18 +223,19 @@ class FillForm(Form):
         self.preview.show(preview)
         self.table.clearSpans()
         metrics, columns = self.fontMetrics(), len(preview.titles)
-        sample = [preview.titles, *preview.rows[:20], *preview.rows[preview.failed :][:20]]
+        sample = [preview.titles, *preview.rows[:20], *preview.rows[preview.failed.stop :][:20]]
         for place in range(columns - 1):
             widest = max(metrics.horizontalAdvance(row[place]) for row in sample)
             self.table.setColumnWidth(place, min(widest + 20, 300))
-        for row in range(preview.failed if columns > 2 else 0):
+        for row in preview.failed if columns > 2 else ():
             self.table.setSpan(row, 1, 1, columns - 1)
-        fits = len(preview.rows) - preview.failed
+        fits = len(preview.rows) - len(preview.failed)
         words = [f"{fits} of {count_of(len(preview.rows), 'animal')} will be filled in"]
-        words += [f"{preview.failed} will not"] * bool(preview.failed)
+        words += [f"{len(preview.failed)} will not"] * bool(preview.failed)
         words += [f"{count_of(preview.replaced, 'value')} will be replaced"] * bool(preview.replaced)
         self.summary.setText(" · ".join(words) if preview.rows else "")
         self.notes.setPlainText("\n".join(preview.filling.notes))
+        self.notes.setFixedHeight(min(len(preview.filling.notes), 4) * metrics.lineSpacing() + 14)
         self.notes.setVisible(bool(preview.filling.notes))
         self.complain("")
         self.ok.setEnabled(any(preview.filling.values.values()))

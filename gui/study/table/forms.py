@@ -42,6 +42,7 @@ class Form(QDialog):
         layout.addWidget(self.error)
         layout.addWidget(buttons)
         self.ok.setDefault(True)
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
         self.complain("")
 
     def carry_out(self) -> None:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from analysis.errors import Progress
-from gui.model.session import Session, counted
+from gui.model.session import counted
+from gui.model.workspace import Workspace
 from gui.shell import dialogs
 from gui.shell.preferences import Preferences
 from gui.study.table.copy_form import CopyForm
@@ -36,9 +37,10 @@ _SHEETS = {
 
 
 class RowEdits:
-    def __init__(self, window: QWidget, session: Session, preferences: Preferences) -> None:
-        self._window, self._session, self._preferences = window, session, preferences
-        self.errands = Errands(session)
+    def __init__(self, window: QWidget, workspace: Workspace, preferences: Preferences) -> None:
+        self._window, self._session, self._preferences = window, workspace.session, preferences
+        self._standings = workspace.standings
+        self.errands = Errands(workspace.session)
 
     def exclude(self, animals: Sequence[Animal]) -> None:
         earlier = Counter(t.excluded for each in self._all() for t in each.tracks if t.excluded)
@@ -162,6 +164,8 @@ class RowEdits:
     def relink(self) -> None:
         def end(answer: tuple[list[Recording], list[Recording]]) -> None:
             changed, lacking = answer
+            known = ((each.id, self._standings.of(each)) for each in self._all())
+            self._standings.reread([key for key, was in known if was and was.missing])  # a disk may be back
             if not self.errands.save("Relink videos", changed):
                 return
             found = f"Relinked {count_of(len(changed), 'recording')}."

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
+from analysis.tables.metadata import field_name
 from gui.model.workspace import Workspace
 from gui.shell import dialogs
 from gui.shell.menus import fill_menu
@@ -44,7 +45,7 @@ class StudyView(QWidget):
         self.act = TableActions(window)
         self.table = table = StudyModel(workspace)
         self.grid = grid = Grid(table)
-        self.cells, self.rows = CellEdits(grid), RowEdits(window, self._session, preferences)
+        self.cells, self.rows = CellEdits(grid), RowEdits(window, workspace, preferences)
         self._left_at: Key | None = None
         self._counter = QTimer(self, singleShot=True, interval=_COUNT_MS)
         self._counter.timeout.connect(self._count)
@@ -180,8 +181,13 @@ class StudyView(QWidget):
         return name if name in self.table.own.names else ""
 
     def _add_field(self) -> None:
+        def add(typed: str) -> None:
+            self.table.own.add(typed)
+            column = [each.field for each in self.table.columns].index(field_name(typed))
+            self.grid.scrollTo(self.table.index(max(self.grid.rowAt(0), 0), column))
+
         question = "What is the new field called? For example: diet, observer, body length."
-        dialogs.present(TextForm(self._window, "Add a field", question, self.table.own.add))
+        dialogs.present(TextForm(self._window, "Add a field", question, add))
 
     def _rename_field(self) -> None:
         old = self._own_field()

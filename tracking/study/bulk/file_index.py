@@ -44,7 +44,7 @@ class FileIndex:
 
 
 def _levels(name: str) -> list[str]:
-    levels = re.split(r"[\\/]", unicodedata.normalize("NFC", name).strip().casefold())
+    levels = re.split(r"[\\/]", " ".join(unicodedata.normalize("NFC", name).casefold().split()))
     return [level for level in levels if level not in ("", ".", "..")]
 
 
