@@ -18,10 +18,12 @@ from tracking.commands.flags import (
     PATH,
     Numbers,
     Outline,
+    corner_options,
     count_or_all,
     folder_option,
     fps_option,
     metadata_options,
+    named_values,
     one_of,
     overwrite_option,
     paths_argument,
@@ -86,13 +88,7 @@ def demo() -> None:
 @click.option("--contrast", type=Numbers(limits=mask.CONTRAST_RANGE), metavar="C")
 @click.option("--threshold", type=Numbers(limits=mask.THRESHOLD_RANGE), metavar="D")
 @click.option("--window", type=click.IntRange(*mask.WINDOW_RANGE), metavar="PX")
-@click.option(
-    "--corners",
-    type=Numbers(8),
-    metavar="X1,Y1,...,X4,Y4",
-    help="Uphill-left, uphill-right, downhill-right, downhill-left.",
-)
-@click.option("--size", type=Numbers(2), metavar="W,H", help="Between the corners, in millimetres.")
+@corner_options
 @click.option("--scale", type=Numbers(), metavar="MM_PER_PX", help="For a camera that faces the floor.")
 @click.option(
     "--lens", multiple=True, type=PATH, metavar="PICTURE", help="A checkerboard, to undo distortion."
@@ -125,6 +121,40 @@ def track(**flags: Any) -> None:
     )
     with progress_bar("Tracking") as (progress, report):
         track_video(request, progress, report)
+
+
+@cli.command()
+@click.argument("study", type=PATH)
+@paths_argument
+@click.option("--join", is_flag=True, help="The videos are the parts of one recording.")
+@click.option("--animals", type=click.IntRange(1, 200), metavar="N", help="To find in each video (1).")
+@corner_options
+@click.option("--preset", metavar="NAME", help="Mask settings that you have saved.")
+@click.option("--like", metavar="RECORDING", help="Copy the set-up of one that the study has.")
+@click.option("--find-corners", is_flag=True, help="With --like: look for the corners in each video.")
+@click.option("--pattern", metavar="paper|PATTERN", help="Details from names, such as {colony}_{date}.")
+@click.option("--details", type=PATH, metavar="SHEET", help="Details from a spreadsheet.")
+@click.option("--date-order", type=one_of("day-month-year", "month-day-year", "year-month-day"))
+@click.option("--inclinations", metavar="'1=0; 2=20'", help="The angle of each index (the paper's).")
+@metadata_options
+@click.option("--field", multiple=True, callback=named_values, metavar="NAME=VALUE", help="One of your own.")
+@table_options
+@click.option("--overwrite", is_flag=True, help="Apply the flags to videos that the study has, too.")
+def add(**flags: Any) -> int:
+    """Add videos or tables to a study, creating it if needed.
+
+    With --size alone, `antwalk run` finds the corners. The exit status is 3 if a file could not be read.
+    """
+    from tracking.commands.add import AddRequest, add_to_study
+
+    request = AddRequest(
+        **given(flags, "study", "paths", "join", "animals", "corners", "size", "preset", "like"),
+        **given(flags, "find_corners", "pattern", "details", "date_order", "inclinations", "overwrite"),
+        options=read_options(flags),
+        fields=flags["field"] | {name: flags[name] for name in METADATA if flags[name]},
+    )
+    with progress_bar("Adding") as (progress, report):
+        return 0 if add_to_study(request, progress, report) else 3
 
 
 @cli.command()

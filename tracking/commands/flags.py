@@ -57,10 +57,24 @@ class Outline(click.ParamType):
         return Region.through(Numbers(count).convert(value, param, ctx), self.include)
 
 
-def metadata_options(command: Callable[..., None]) -> Callable[..., None]:
+def metadata_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for name, text in reversed(METADATA.items()):
         command = click.option(f"--{name}", default="", help=text)(command)
     return command
+
+
+def corner_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    order = "Uphill-left, uphill-right, downhill-right, downhill-left."
+    corners = click.option("--corners", type=Numbers(8), metavar="X1,Y1,...,X4,Y4", help=order)
+    size = click.option("--size", type=Numbers(2), metavar="W,H", help="Between the corners, in millimetres.")
+    return corners(size(command))
+
+
+def named_values(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    pairs = [value.partition("=") for value in values]
+    if not all(name.strip() and sign for name, sign, _ in pairs):
+        raise click.BadParameter("write NAME=VALUE")
+    return {name: text for name, _, text in pairs}
 
 
 def count_or_all(ctx: click.Context, param: click.Parameter, value: Any) -> int | None:

@@ -33,12 +33,14 @@ def open_footage(recording: Recording) -> Footage:
     return Footage(recording.paths, recording.options)
 
 
+def imported_recording(track: Trajectory) -> Recording:
+    """A track from a table is a recording without a video."""
+    arena = Arena(tracks=(Track(metadata=track.metadata),))
+    return Recording(track.name, (), (0, 0), len(track), arenas=(arena,))
+
+
 def import_trajectories(study: Study, trajectories: Sequence[Trajectory]) -> list[Recording]:
-    """Keep tracks from tables in the study, each as a recording without a video."""
-    imported = {
-        Recording(t.name, (), (0, 0), len(t), arenas=(Arena(tracks=(Track(metadata=t.metadata),)),)): t
-        for t in trajectories
-    }
+    imported = {imported_recording(track): track for track in trajectories}
     study.put_imported(imported)
     return list(imported)
 

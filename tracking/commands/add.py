@@ -1,0 +1,170 @@
+"""`antwalk add`: putting videos and tables into a study, ready for `antwalk run`."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from analysis.errors import AntwalkError, Progress, Report
+from analysis.tables.options import AS_WRITTEN, ReadOptions
+from tracking.calibration import Calibration, calibration_from
+from tracking.colour.presets import load_preset
+from tracking.study.bulk.copying import Copying, copied, on_offer
+from tracking.study.bulk.fields import with_tracks, with_values
+from tracking.study.bulk.filling import Filling, Reading, parse_degrees
+from tracking.study.bulk.joining import joined
+from tracking.study.bulk.names import from_names
+from tracking.study.bulk.sheet import from_sheet, read_sheet
+from tracking.study.intake import drop_known_tables, sort_arrivals, take_in
+from tracking.study.model import Recording, Track
+from tracking.study.recordings import imported_recording
+from tracking.study.store import SUFFIX, Study, is_study
+
+
+@dataclass(frozen=True)
+class AddRequest:
+    """The flags of the command; docs/command-line.md says what each means."""
+
+    study: Path
+    paths: Sequence[Path]
+    options: ReadOptions = AS_WRITTEN
+    """Its rate and scale hold for videos too."""
+    join: bool = False
+    animals: int = 1
+    corners: Sequence[float] | None = None
+    size: tuple[float, ...] | None = None
+    preset: str | None = None
+    like: str | None = None
+    find_corners: bool = False
+    pattern: str | None = None
+    details: Path | None = None
+    date_order: str | None = None
+    inclinations: str | None = None
+    fields: Mapping[str, str] = field(default_factory=dict)
+    overwrite: bool = False
+
+
+def add_to_study(request: AddRequest, progress: Progress, report: Report) -> bool:
+    """False if a file could not be read, which costs none of the others. After an error nothing is added."""
+    _check(request)
+    with ExitStack() as stack:
+        study = stack.enter_context(Study(request.study)) if request.study.exists() else None
+        known = {each.id: each for each in study.recordings()} if study else {}
+        intake = take_in(request.paths, progress, request.options, request.options.fps)
+        problems = intake.problems + [f"{s[0]}: stores no times; give --fps" for s in intake.without_rate]
+        if (problems and request.join) or not (intake.videos or intake.tables):
+            causes = problems or intake.skipped or [f"{request.paths[0]}: holds no video and no track"]
+            raise AntwalkError(causes[0] + f" (and {len(causes) - 1} more)" * (len(causes) > 1))
+        if study:
+            drop_known_tables(study, intake)
+        arrivals = sort_arrivals(known.values(), _joined(intake.videos) if request.join else intake.videos)
+        tables = {imported_recording(track): track for track in intake.tables}
+        new = [*(_with_animals(each, request.animals) for each in arrivals.new), *tables]
+        moved = {each.id: each for each in arrivals.relinked}
+        again = {twin.id: twin for _, twin in arrivals.again if twin.id in known} | moved
+        wanted = [*new, *(again.values() if request.overwrite else ())]
+        notes: list[str] = []
+        ready = _described(_set_up(wanted, request, list(known.values())), request, notes.append)
+        now = moved | {each.id: each for each in ready}
+        study = study or stack.enter_context(Study(request.study, create=True))
+        study.apply([(known[k], now[k]) for k in now if k in known], [now[each.id] for each in arrivals.new])
+        study.put_imported({now[recording.id]: track for recording, track in tables.items()})
+    copies = [
+        f"{v.paths[0]}: skipped, as it is the same video as {t.name}"
+        for v, t in arrivals.again
+        if t.id not in known
+    ]
+    for line in (*intake.notes, *intake.skipped, *copies, *notes, *problems):
+        report(line)
+    counts = {
+        "added": len(new),
+        "relinked": len(moved),
+        "already there" + (", and updated" if request.overwrite else ""): len(again) - len(moved),
+        "unreadable": len(problems),
+    }
+    told = (f"{count} {words}" for words, count in counts.items() if count or words == "added")
+    report(f"{request.study}: {', '.join(told)}.")
+    return not problems
+
+
+def _check(request: AddRequest) -> None:
+    if not is_study(request.study):
+        raise AntwalkError(f"{request.study}: the study comes first, and its name ends in {SUFFIX}")
+    if not request.study.parent.is_dir():
+        raise AntwalkError(f"{request.study.parent}: no such folder")
+    if other := next(filter(is_study, request.paths), None):
+        raise AntwalkError(f"{other}: is a study; only videos and tables can be added")
+    if request.find_corners and not request.like:
+        raise AntwalkError("--find-corners goes with --like; --size alone also has the corners found")
+
+
+def _joined(videos: Sequence[Recording]) -> list[Recording]:
+    if len(videos) < 2:
+        raise AntwalkError("--join needs two videos or more")
+    return [joined(videos)]
+
+
+def _with_animals(recording: Recording, count: int) -> Recording:
+    return recording.with_arena(replace(recording.arenas[0], tracks=tuple(Track() for _ in range(count))))
+
+
+def _updated(recordings: Sequence[Recording], changed: Sequence[Recording]) -> list[Recording]:
+    new = {recording.id: recording for recording in changed}
+    return [new.get(recording.id, recording) for recording in recordings]
+
+
+def _set_up(recordings: list[Recording], request: AddRequest, known: Sequence[Recording]) -> list[Recording]:
+    videos = [recording for recording in recordings if recording.files]
+    if request.like:
+        source = _named(known, request.like, request.study)
+        what: Copying = replace(on_offer(source), find_corners=request.find_corners)
+        videos, refused = copied(source, videos, replace(what, rate=what.rate and not request.options.fps))
+        if refused:
+            raise AntwalkError(f"{refused[0]}, so it cannot be set up like {source.name}")
+    if request.preset:
+        settings = load_preset(request.preset)
+        videos = _updated(videos, with_tracks(videos, lambda _, track: replace(track, settings=settings)))
+    if request.corners or request.size or request.options.scale_mm:
+        videos = [_calibrated(video, request) for video in videos]
+    return _updated(recordings, videos)
+
+
+def _named(recordings: Sequence[Recording], name: str, study: Path) -> Recording:
+    wanted = {name.casefold(), Path(name).stem.casefold()}
+    found = [recording for recording in recordings if recording.files and recording.name.casefold() in wanted]
+    if len(found) != 1:
+        raise AntwalkError(f"{study}: has {len(found) or 'no'} recordings called {name!r}")
+    return found[0]
+
+
+def _calibrated(recording: Recording, request: AddRequest) -> Recording:
+    """With a size alone, uphill is the top of the picture."""
+    calibration, template, scale = None, None, request.options.scale_mm
+    if request.size and not request.corners and not scale:
+        width, height = map(float, recording.picture)
+        template = Calibration(((0.0, 0.0), (width, 0.0), (width, height), (0.0, height)), request.size)
+    else:
+        calibration = calibration_from(request.corners, request.size, scale)
+    arenas = (replace(arena, calibration=calibration, template=template) for arena in recording.arenas)
+    return replace(recording, arenas=tuple(arenas))
+
+
+def _described(recordings: list[Recording], request: AddRequest, report: Report) -> list[Recording]:
+    """A sheet overrides the names, and a flag overrides both."""
+    reading = Reading(request.date_order)
+    if request.inclinations:
+        reading = replace(reading, degrees=parse_degrees(request.inclinations))
+    fillings: list[Filling] = []
+    if request.pattern and recordings:
+        fillings.append(from_names(recordings, request.pattern, reading))
+    if request.details and recordings:
+        fillings.append(from_sheet(recordings, read_sheet(request.details, recordings), reading))
+    for filling in fillings:
+        problems = filling.problems(recordings)
+        if not filling.values:
+            raise AntwalkError(f"no details could be filled in; {problems[-1]}")
+        for line in problems:
+            report(line)
+        recordings = _updated(recordings, filling.applied(recordings))
+    values = {track.id: request.fields for each in recordings for track in each.tracks if request.fields}
+    return _updated(recordings, with_values(recordings, values))
