@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 from scipy.signal import lfilter
 
+from analysis.colony.counting.count import count_positions
+from analysis.colony.counting.settings import CountSettings
 from analysis.colony.counts import FOLDS, FORAGING, NEST, Counts, Grid
 
 TABLE_6 = np.array(  # Kafsi et al. 2016: yesterday, today and tomorrow, each in the order N, I, F
@@ -82,7 +85,7 @@ class Roamers:
     seed: int = 0
 
     def generate(self):
-        """The positions, and the share of each day really spent in each behaviour (ants, days, behaviours)."""
+        """The positions, and the time really spent in each behaviour, as shares (ants, days, behaviours)."""
         rng = np.random.default_rng(self.seed)
         angles = 2 * np.pi * (np.arange(self.behaviours) / self.behaviours + rng.random())
         centres = 50 + 25 * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -112,3 +115,22 @@ class Roamers:
 def _held(changes):
     """For each step, the last step at which there was a change."""
     return np.maximum.accumulate(np.arange(len(changes)) * changes)
+
+
+def counted(colony, folder):
+    """The counts of `Roamers` or an `ExampleColony` with the default settings, and its true weights."""
+    path = folder / f"{abs(hash(colony))}.parquet"
+    if isinstance(colony, Roamers):
+        positions, truth = colony.generate()
+        positions.to_parquet(path)
+    else:
+        colony.write(path)
+        truth = colony.true_weights()
+    (counts,) = count_positions([path], CountSettings(period_s=colony.period_s))
+    return counts, truth[counts.ant, counts.day - 1]
+
+
+def weight_error(weights, truth):
+    """The mean squared error, with the behaviours matched by assignment."""
+    errors = ((weights[:, :, None] - truth[:, None, :]) ** 2).mean(axis=0)
+    return errors[linear_sum_assignment(errors)].mean()

@@ -22,16 +22,18 @@ class Curve:
     score: Floats
     """For K, in nats per position. For the order, base-10 logarithms per day."""
     error: Floats
-    """The standard error between ants: for K, of the gain over K = 1; for the order, of the score itself."""
-    threshold: float
-    """The best score less one standard error."""
+    """The standard error, between ants, of each score's difference from the best. So the best has 0."""
+    margin: float
+    """A difference from the best that is too small to matter, whatever its error."""
     units: int
     """The ants that were scored or, where they are too few, the ant-days."""
 
     @property
     def chosen(self) -> int:
-        """The simplest model that reaches the threshold."""
-        return int(self.tried[np.argmax(self.score >= self.threshold)])
+        """The simplest model within one standard error of the best, or within the margin."""
+        return int(
+            self.tried[np.argmax(self.score + np.maximum(self.error, self.margin) >= self.score.max())]
+        )
 
 
 @dataclass(frozen=True, eq=False)

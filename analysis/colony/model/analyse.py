@@ -33,13 +33,16 @@ def analyse_colonies(
     scores = [own for _, own in fitted if own]
     curve = behaviour_curve(scores) if scores else None
     notes, sequences = list(_on_pooling(fits, curve)), []
+    without: list[str] = []
     for group in _comparable_groups(fits):
         colonies = tuple(fit.colony for fit in group)
         if found := analyse_sequences([fit.dominant_by_day for fit in group], group[0].names, colonies):
             sequences.append(found)
         else:
-            where = f" in {', '.join(colonies)}" if len(fits) > 1 else ""
-            notes.append(f"There are no sequences{where}: no ant has two determined days.")
+            without += colonies
+    if without:
+        where = f" in {', '.join(without)}" if len(without) < len(fits) else ""
+        notes.append(f"There are no sequences{where}: no ant has two determined days.")
     progress(1.0)
     return ColonyAnalysis(settings, fits, curve, tuple(sequences), tuple(notes))
 

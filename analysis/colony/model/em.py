@@ -158,7 +158,8 @@ def first_guess(table: csr_array, behaviours: int, rng: np.random.Generator) -> 
     Ant-days unlike those already drawn are preferred, so that two behaviours seldom start as one.
     """
     sizes = table.sum(axis=1)
-    roots = table.sqrt()
+    # Not `table.sqrt()`, which sorts in place a table that other threads are reading.
+    roots = csr_array((np.sqrt(table.data), table.indices, table.indptr), shape=table.shape)
     prior = np.minimum(sizes, np.median(sizes[sizes > 0]))
     colony = table.sum(axis=0) / sizes.sum()
     likeness, odds, guess = np.zeros(len(sizes)), prior, []

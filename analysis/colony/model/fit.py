@@ -25,6 +25,8 @@ from analysis.colony.results import ColonyFit
 from analysis.colony.settings import MOST_BEHAVIOURS, ColonySettings
 from analysis.errors import Progress
 
+_FEW_ANTS = 20
+
 
 def fit_colony(
     counts: Counts, settings: ColonySettings, progress: Progress
@@ -142,12 +144,16 @@ def _on_the_fit(fit: ColonyFit, settings: ColonySettings) -> Iterator[str]:
             f"The held-out likelihood still rises at {MOST_BEHAVIOURS} behaviours, the most tried. "
             "Ants may keep to places of their own, or move too slowly for the period."
         )
-    if fit.curve and len(fit.ants) < held_out.FEW_ANTS:
-        yield f"With fewer than {held_out.FEW_ANTS} ants, K is rough: a behaviour can be missed."
+    if fit.curve and len(fit.ants) < _FEW_ANTS:
+        yield f"With fewer than {_FEW_ANTS} ants, K is rough: a behaviour can be missed."
     if not fit.converged:
         yield f"EM had not converged after {MOST_CYCLES:,} cycles. There may be too many behaviours."
     if len(fit.names) > 1 and settings.resamples and len(fit.ants) < LEAST_ANTS:
         yield f"Stability across ants was not tested: that takes at least {LEAST_ANTS} ants."
-    for name, verdict in zip(fit.names, fit.stability.verdicts, strict=True):
-        if verdict in ("uncertain", "unstable"):
-            yield f"{name} is {verdict}: other starts or resampled ants give it to other ant-days."
+    for verdict in "uncertain", "unstable":
+        names = [name for name, own in zip(fit.names, fit.stability.verdicts, strict=True) if own == verdict]
+        if names:
+            yield (
+                f"{', '.join(names)} {'is' if len(names) == 1 else 'are'} {verdict}: other starts or "
+                "resampled ants give the ant-days different weights."
+            )

@@ -18,14 +18,17 @@ from analysis.trajectory import Floats
 
 GROUPS = 5
 """The ants are dealt to this many groups, each predicted by behaviours fitted to the others."""
-FEW_ANTS = 20
-"""Below this the standard error is taken between ant-days: that between ants would hide true behaviours."""
-LEAST_GAIN = 0.01
-"""In nats per position. However small its standard error, predicting 1 % better earns no behaviour."""
+LEAST_GAIN, LEAST_SHARE = 0.01, 0.04
+"""Further behaviours must add this many nats per position, and this share of all the gain over K = 1.
+
+A slow walk stays correlated across blocks, so cutting a behaviour's ground in two gains a little. With
+enough ants, that little would be more than a standard error.
+"""
 _SIDES = (1, 2, 4, 8, 16)
 _LEAST_POOLED_WORDS = 60
-_STARTS = 3
-_CAUTIONS = np.array([0.01, 0.03, 0.06, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0])
+_FEWEST_STARTS, _MOST_STARTS, _ENTRIES_FOR_STARTS = 3, 8, 200_000
+_BLENDS = [(mean, habit) for mean in (0.01, 0.04, 0.12, 0.3, 0.6, 0.9) for habit in (0, 0.3, 0.6)]
+"""The share of the colony's mean in a prediction and, in the rest, that of the ant's other days."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ class Trial:
     targets: list[csr_array]
     """Each fold, less the ant-days with no evidence for it."""
     unit: Indices
-    """For each row, its ant or, with few ants, its own number."""
+    """For each row, its ant or, with fewer ants than groups, its own number."""
     group: Indices
     """For each row, when it is held out. -1 is never."""
 
@@ -69,11 +72,10 @@ def prepare_trial(counts: Counts, table: csr_array, words: Indices, rng: np.rand
     if scored.sum() < 2:
         return None
     ant, ant_day = counts.ant[rows].astype(np.intp), np.arange(len(rows))
-    ants = len(set(ant[scored]))
-    owner = ant if ants >= GROUPS else ant_day
+    owner = ant if len(set(ant[scored])) >= GROUPS else ant_day
     dealt, held = np.full(owner.max() + 1, -1), np.unique(owner[scored])
     dealt[held] = rng.permutation(len(held)) % GROUPS
-    return Trial(table[rows], evidence, folds, ant if ants >= FEW_ANTS else ant_day, dealt[owner])
+    return Trial(table[rows], evidence, folds, owner, dealt[owner])
 
 
 def choose_pooling(
@@ -118,9 +120,9 @@ def behaviour_curve(colonies: Sequence[Scores]) -> Curve:
     positions = np.concatenate([scores.positions for scores in colonies])
     gains = np.hstack([scores.gains[:most] for scores in colonies])
     score = (sum(scores.baseline.sum() for scores in colonies) + gains.sum(axis=1)) / positions.sum()
-    error = ratio_error(gains, positions)
-    threshold = float(score.max() - max(error[score.argmax()], LEAST_GAIN))
-    return Curve(np.arange(1, most + 1), score, error, threshold, len(positions))
+    error = ratio_error(gains - gains[score.argmax()], positions)
+    margin = max(LEAST_GAIN, LEAST_SHARE * float(score.max() - score[0]))
+    return Curve(np.arange(1, most + 1), score, error, margin, len(positions))
 
 
 def ratio_error(totals: Floats, sizes: Floats) -> Floats:
@@ -137,10 +139,10 @@ def _gains(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Floats:
-    """Models by rows: the log-likelihood ratio to one behaviour, at the caution that suits each model."""
+    """Models by rows: the log-likelihood ratio to one behaviour, at the blend that suits each model."""
     groups = range(trial.group.max() + 1)
     jobs = [partial(_predict, trial, merge, k, group, smoothing) for merge, k in models for group in groups]
-    shape = len(models), len(groups), len(_CAUTIONS), len(trial.unit)
+    shape = len(models), len(groups), len(_BLENDS), len(trial.unit)
     gains = np.reshape(run_seeded(jobs, rng, progress), shape).sum(axis=1)
     return gains[np.arange(len(models)), gains.sum(axis=2).argmax(axis=1)]
 
@@ -154,24 +156,37 @@ def _predict(
     rng: np.random.Generator,
     checkpoint: Checkpoint,
 ) -> Floats:
-    """Cautions by rows: the gain on one group's ant-days, over the colony's mean.
+    """Blends by rows: the gain on one group's ant-days, over the colony's mean.
 
-    The caution is the share of that mean in the prediction. Without it, one bout of a behaviour that the
-    evidence happens to lack would outweigh everything else. Words new to the fit count for no model.
+    Without blending, one bout of a behaviour that the evidence happens to lack would outweigh everything
+    else. Words new to the fit count for no model.
     """
     held, others = np.flatnonzero(trial.group == group), np.flatnonzero(trial.group != group)
     merge = merge[:, np.flatnonzero(trial.table[others].sum(axis=0) @ merge)]
     training = trial.table[others] @ merge
-    words = rough_fit(training, behaviours, smoothing, _STARTS, rng, checkpoint).words
+    # A local optimum lets the next K win, and small tables have more of them. The largest K has no next.
+    affordable = min(max(_ENTRIES_FOR_STARTS // training.nnz, _FEWEST_STARTS), _MOST_STARTS)
+    starts = 2 if behaviours == MOST_BEHAVIOURS else affordable
+    words = rough_fit(training, behaviours, smoothing, starts, rng, checkpoint).words
     mean = training.sum(axis=0) + smoothing
     evidence, targets = (
         vstack([fold[held] for fold in folds], format="csr") @ merge
         for folds in (trial.evidence, trial.targets)
     )
     weights = weights_for(evidence, words, checkpoint)
+    habits = _on_other_days(weights, evidence.sum(axis=1), trial.unit[held])
     row, word = targets.tocoo().coords
-    ratio = np.einsum("ij,ij->i", weights[row], words[word]) * mean.sum() / mean[word]
+    lift = words[word] * (mean.sum() / mean[word])[:, None]
+    today, usual = (np.einsum("ij,ij->i", own[row], lift) for own in (weights, habits))
     owner = np.tile(held, FOLDS)[row]
-    return np.array(
-        [np.bincount(owner, targets.data * np.log(c + (1 - c) * ratio), len(trial.unit)) for c in _CAUTIONS]
-    )
+    ratios = (share + (1 - share) * (today + habit * (usual - today)) for share, habit in _BLENDS)
+    return np.array([np.bincount(owner, targets.data * np.log(r), len(trial.unit)) for r in ratios])
+
+
+def _on_other_days(weights: Floats, sizes: Floats, ant: Indices) -> Floats:
+    """For weights stacked fold on fold: the ant's mean on its other days, or the same if it has none."""
+    by_day = (weights * sizes[:, None]).reshape(FOLDS, len(ant), -1).sum(axis=0)
+    by_ant = np.zeros((ant.max() + 1, weights.shape[1]))
+    np.add.at(by_ant, ant, by_day)
+    others = np.tile((by_ant[ant] - by_day).clip(0), (FOLDS, 1)) + 1e-6 * weights
+    return others / others.sum(axis=1, keepdims=True)

@@ -87,9 +87,8 @@ def _compare_orders(ant: Indices, days: Indices, behaviours: int) -> Curve:
         by_order.append(np.bincount(ant, np.log10((made + _PRIOR) / (offered + _PRIOR * behaviours))))
     totals, sizes = np.array(by_order, np.float64), np.bincount(ant).astype(float)
     score = totals.sum(axis=1) / sizes.sum()
-    best = int(score.argmax())
-    error = ratio_error(totals, sizes)
-    return Curve(np.arange(len(score)), score, error, float(score[best] - error[best]), len(sizes))
+    error = ratio_error(totals - totals[score.argmax()], sizes)
+    return Curve(np.arange(len(score)), score, error, 0.0, len(sizes))
 
 
 def _chain(ant: Indices, days: Indices, behaviours: int) -> Transitions:

@@ -1,0 +1,88 @@
+"""Recovery of K and of the weights on generated colonies, and of the Markov chain of Table 6.
+
+python -m tests.validation.colony [NAME ...] [--seeds N] [--first-seed N]
+"""
+
+import argparse
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from analysis.colony.example import ExampleColony
+from analysis.colony.model.analyse import analyse_colonies
+from analysis.colony.model.sequences import analyse_sequences
+from analysis.colony.settings import ColonySettings
+from tests.colonies import TABLE_6, Roamers, counted, table_6_sequences, weight_error
+
+COLONIES = {
+    "example": ExampleColony(),
+    "example-few": ExampleColony(ants=8, days=3),
+    "example-one-area": ExampleColony(ants=20, days=4, two_areas=False),
+    "example-long-bouts": ExampleColony(ants=20, days=4, bout_s=7200),
+    "example-2h-days": ExampleColony(ants=30, days=4, period_s=7200, rate_hz=0.5, bout_s=400),
+    "roamers": Roamers(),
+    "few": Roamers(ants=8, days=3),
+    "many": Roamers(ants=120, days=6),
+    "short-bouts": Roamers(bout_s=300, step_s=10, memory_s=20, days=3),
+    "long-bouts": Roamers(bout_s=10_000),
+    "slow": Roamers(memory_s=900, bout_s=5000),
+    "overlapping": Roamers(spread=14),
+    "generalists": Roamers(concentration=2),
+    "sparse": Roamers(step_s=300, memory_s=300, bout_s=3600),
+    "1h-days": Roamers(period_s=3600, step_s=1, bout_s=400, memory_s=10, rest_s=120),
+}
+QUICK = ColonySettings(resamples=0)  # Resampling changes neither K nor the weights.
+
+
+def recovery(name, seeds, folder):
+    for k in 2, 3, 4:
+        chosen, errors, poolings = [], [], []
+        for seed in seeds:
+            counts, truth = counted(replace(COLONIES[name], behaviours=k, seed=10 * seed + k), folder)
+            (fit,) = analyse_colonies([counts], QUICK).colonies
+            chosen.append(len(fit.names))
+            if len(fit.names) != k:
+                (fit,) = analyse_colonies([counts], replace(QUICK, behaviours=k)).colonies
+            errors.append(weight_error(fit.weights, truth))
+            poolings.append(fit.pooling)
+        missed = "  MISSED" if set(chosen) != {k} or max(errors) > 0.01 else ""
+        print(
+            f"{name:19} K {k}: chose {chosen}, error at the true K: mean {np.mean(errors):.4f}, "
+            f"worst {max(errors):.4f}; pooling {poolings}{missed}",
+            flush=True,
+        )
+
+
+def table_6(seeds):
+    orders, worst = [], []
+    for seed in seeds:
+        found = analyse_sequences([table_6_sequences(np.random.default_rng(seed))], ("N", "I", "F"), ("",))
+        chain = found.chains[2]
+        orders.append(found.orders.chosen)
+        worst.append(np.max(abs(chain.chances - TABLE_6[*chain.histories.T]) / chain.errors))
+    print(
+        f"table-6: order 2 in {orders.count(2)} of {len(seeds)}; "
+        f"all 27 chances within three standard errors in {np.sum(np.array(worst) <= 3)}"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help=", ".join([*COLONIES, "table-6"]))
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--first-seed", type=int, default=1000)
+    asked = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ANTWALK_HOME"] = folder
+        for name in asked.names or [*COLONIES, "table-6"]:
+            if name == "table-6":
+                table_6(range(asked.first_seed, asked.first_seed + 200))
+            else:
+                recovery(name, range(asked.first_seed, asked.first_seed + asked.seeds), Path(folder))
+
+
+if __name__ == "__main__":
+    main()
