@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from analysis.errors import AntwalkError
 from analysis.folders import cache_folder
 from analysis.output import AlreadyExists
+from gui.colony.work import holds_work, read_work, save_work
 from gui.model.session import Session
 from gui.shell.dialogs import ask, present
 from gui.shell.preferences import Preferences
@@ -32,13 +33,14 @@ class StudyFiles(QObject):
         _sweep()
         self._remember()
         session.listed.connect(self._remember)
+        session.settings_changed.connect(self._notice_settings)
 
     def reopen_last(self) -> None:
         if (last := self._preferences.text("last")) and Path(last).exists():
             self.open(Path(last))
 
     def new(self) -> None:
-        if self._session.recordings or self._session.study.is_named:
+        if self._worth_keeping():
             self._switch(Study.unnamed())
 
     def open(self, path: Path) -> bool:
@@ -67,7 +69,9 @@ class StudyFiles(QObject):
         path = path if is_study(path) else path.with_name(path.name + SUFFIX)
         self._session.confirming.emit()
         try:
-            self._session.study.save_as(path, overwrite)
+            work = read_work(study := self._session.study)
+            study.save_as(path, overwrite)
+            save_work(study, read_work(study), work)  # its paths are relative to the study
         except AlreadyExists:
             question = f"{path} exists already. Replace that study, and all its tracks, with this one?"
             ask(self._window, question, "Replace", lambda: self.save_as(path, overwrite=True))
@@ -106,10 +110,18 @@ class StudyFiles(QObject):
             self._lock.unlock()
         self._lock = _lock_for(unnamed) if unnamed else None
 
+    def _worth_keeping(self) -> bool:
+        study = self._session.study
+        return study.is_named or bool(self._session.recordings) or holds_work(study)
+
+    def _notice_settings(self) -> None:
+        if self._preferences.text("last") != str(self._session.study.path):
+            self._remember()
+
     def _remember(self) -> None:
         study = self._session.study
         self._mark_in_use(None if study.is_named else study.path)
-        if study.is_named or self._session.recordings:
+        if self._worth_keeping():
             self._preferences.add_recent(study.path)
             self._preferences.setValue("last", str(study.path))
             self._preferences.sync()
@@ -133,9 +145,9 @@ def _sweep() -> None:
 
 
 def _put_away(study: Study) -> None:
-    """Close the study, and delete it if it has neither a name nor a recording."""
+    """Close the study, and delete it if it has no name, no recording and no colony work."""
     with suppress(AntwalkError, OSError):
         with study:
-            worthless = not study.is_named and not study.recordings()
+            worthless = not (study.is_named or study.recordings() or holds_work(study))
         if worthless:
             study.path.unlink()

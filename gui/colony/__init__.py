@@ -1,0 +1,1 @@
+"""The Colony view: the latent behaviours of many ants over many days."""

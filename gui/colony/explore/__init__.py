@@ -1,0 +1,1 @@
+"""The page on which one colony at a time is explored with the mouse."""
