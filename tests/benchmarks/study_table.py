@@ -58,7 +58,7 @@ def measure(window, path):
     idle(window)
     timer.stop()
     figures["longest stall while statuses fill in"] = f"{1000 * np.diff(ticks).max():.0f}"
-    figures["all statuses known, by the clock"] = f"{1000 * (time.perf_counter() - began - 0.3):.0f}"
+    figures["all tracks measured (once), by the clock"] = f"{1000 * (time.perf_counter() - began - 0.3):.0f}"
     repeat("scroll a page", [lambda: QTest.keyClick(grid, Qt.Key.Key_PageDown)] * 10)
     header, up = grid.horizontalHeader(), Qt.SortOrder.AscendingOrder
     repeat("sort", [lambda c=c: header.setSortIndicator(c, up) for c in range(header.count())])
@@ -83,9 +83,9 @@ def main():
             columns[count] = measure(window, generated_study(Path(folder, str(count)), count))
             window.files.new()
         window.close()
-    print(f"{'ms: median (longest)':40}{345:>12}{3450:>12}")
+    print(f"{'ms: median (longest)':44}{345:>12}{3450:>12}")
     for name in columns[345]:
-        print(f"{name:40}{columns[345][name]:>12}{columns[3450][name]:>12}")
+        print(f"{name:44}{columns[345][name]:>12}{columns[3450][name]:>12}")
 
 
 if __name__ == "__main__":

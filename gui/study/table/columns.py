@@ -41,15 +41,17 @@ class Column:
     """What it sorts by, if not by its text. None is unknown."""
 
     def order(self, recording: Recording, track: Track) -> Any:
-        if self.key:
-            return self.key(recording, track)
-        if not (text := self.text(recording, track)):
-            return None
-        if NUMBER.fullmatch(text):
-            return 0, to_float(text)
-        pieces: list[Any] = _DIGITS.split(text.casefold())
-        pieces[1::2] = map(int, pieces[1::2])
-        return 1, pieces
+        return self.key(recording, track) if self.key else _natural(self.text(recording, track))
+
+
+@lru_cache(maxsize=1 << 14)
+def _natural(text: str) -> tuple[int, Any] | None:
+    """Numbers by their size, and then names, with `ant2` before `ant10`."""
+    if NUMBER.fullmatch(text):
+        return 0, to_float(text)
+    pieces: list[Any] = _DIGITS.split(text.casefold())
+    pieces[1::2] = map(int, pieces[1::2])
+    return (1, tuple(pieces)) if text else None
 
 
 def words_for(field: str) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from gui.shell.widgets import plain_tip
 from gui.study.table.columns import NAME, columns_of, searched_text
 from gui.study.table.own_fields import OwnFields
 from gui.study.table.states import state_of
+from gui.workers import collecting_afterwards
 from tracking.study.model import Recording, Track
 
 Index = QModelIndex | QPersistentModelIndex
@@ -82,6 +83,7 @@ class StudyModel(QAbstractTableModel):
             state_of(self.workspace, r, t).name for r in recordings for a in r.arenas for t in a.tracks
         )
 
+    @collecting_afterwards()
     def sort_by(self, column: int, descending: bool) -> None:
         """Unknown values go last either way, and equal ones keep their order. Column -1 is as added."""
         animals = self._animals()
@@ -95,6 +97,7 @@ class StudyModel(QAbstractTableModel):
             self._ranks = {key: rank for rank, (_, key) in enumerate(ordered)}
         self.relist()
 
+    @collecting_afterwards()
     def filter_by(self, text: str, state: str) -> None:
         """Keep the rows that hold every word and, if one is given, are in this state."""
         words, workspace = text.casefold().split(), self.workspace
@@ -115,7 +118,8 @@ class StudyModel(QAbstractTableModel):
         self.endResetModel()
 
     def _animals(self) -> dict[Key, Animal]:
-        return {(key, t.id): (each, t) for key, each in self._session.recordings.items() for t in each.tracks}
+        recordings = self._session.recordings.items()
+        return {(key, t.id): (r, t) for key, r in recordings for a in r.arenas for t in a.tracks}
 
     def _in_order(self, keys: list[Key]) -> list[Key]:
         return sorted(keys, key=lambda key: self._ranks.get(key, math.inf)) if self._ranks else keys

@@ -8,6 +8,7 @@ from analysis.trajectory import Metadata
 from tests.gui.table.studies import CORNERS, MASK, write_parts
 from tests.tracking.study.bulk.recordings import named
 from tracking.colour.settings import Click
+from tracking.points import POINT
 from tracking.regions import Region
 from tracking.review.corrections import Correction
 from tracking.study.bulk.copying import Copying, copied
@@ -15,6 +16,7 @@ from tracking.study.bulk.joining import joined, split
 from tracking.study.bulk.relinking import relinked
 from tracking.study.model import Arena, Track, VideoFile
 from tracking.study.recordings import new_recording, open_footage
+from tracking.study.store import Study
 from tracking.video.options import VideoOptions
 from tracking.video.reader import Video
 
@@ -102,3 +104,20 @@ def test_a_renamed_folder_of_images_is_relinked(tmp_path):
     recording = replace(named("x")[0], files=(VideoFile.at(folder),))
     moved = folder.rename(tmp_path / "moved")
     assert relinked([recording], tmp_path)[0][0].paths == [moved]
+
+
+def test_undoing_a_join_brings_back_the_parts_with_their_tracks(tmp_path):
+    marks = {"click": Click(0, 9, 9), "settings": MASK}
+    parts = [r.with_track(replace(r.tracks[0], **marks)) for r in opened(*write_parts(tmp_path, 3, 4))]
+    with Study(tmp_path / "s.antwalk", create=True) as study:
+        study.apply(added=parts)
+        for part in parts:
+            study.extend_run(
+                part, range(part.frames), {part.tracks[0].id: np.zeros(part.frames, POINT)}, "", ()
+            )
+        study.apply([(parts[0], whole := joined(parts))], removed=parts[1:])
+        assert study.run_for(whole).outdated
+        study.extend_run(whole, range(7), {whole.tracks[0].id: np.zeros(7, POINT)}, "", ())
+        study.apply([(whole, parts[0])], added=parts[1:])
+        kept = [study.points(study.run_for(each))[each.tracks[0].id] for each in study.recordings()]
+    assert list(map(len, kept)) == [3, 4]
