@@ -20,7 +20,7 @@ from tracking.study.model import Recording, VideoFile
 from tracking.study.runs import batches, piece_of
 from tracking.video import effort
 
-_PULSE_S = 0.25
+_PIECE_S, _PULSE_S = 0.25, 5.0
 
 
 class Worker:
@@ -74,7 +74,7 @@ class Worker:
         problems = 0
         while tracker.next_frame < stop:
             threads = effort.threads
-            with closing(batches(tracker, stop)) as source:
+            with closing(batches(tracker, stop, _PIECE_S)) as source:
                 for batch in source:
                     if problems != (problems := len(footage.video.problems)):
                         _check_files(job.recording)  # frames on an unplugged disk are not lost frames

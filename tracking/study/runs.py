@@ -63,10 +63,11 @@ class Saver:
             self._due = time.monotonic() + _SAVE_S
 
 
-def batches(tracker: "Tracker", stop: int) -> Generator[Batch, None, None]:
-    """The tracker's points, about ten times a second. Between batches its checkpoint matches them."""
+def batches(tracker: "Tracker", stop: int, period_s: float | None = None) -> Generator[Batch, None, None]:
+    """The tracker's points, by default ten times a second. Between batches its checkpoint matches them."""
+    period_s = _BATCH_S if period_s is None else period_s
     rows: list[list[Row]] = []
-    due = time.monotonic() + _BATCH_S
+    due = time.monotonic() + period_s
     with closing(tracker.steps(stop)) as steps:
         for step in steps:
             rows.append(step.rows)
@@ -74,7 +75,7 @@ def batches(tracker: "Tracker", stop: int) -> Generator[Batch, None, None]:
                 columns = (np.array(list(column), POINT) for column in zip(*rows, strict=True))
                 share = (tracker.next_frame - tracker.first_frame) / (stop - tracker.first_frame)
                 yield Batch(dict(zip(tracker.names, columns, strict=True)), share, step.frame)
-                rows, due = [], time.monotonic() + _BATCH_S
+                rows, due = [], time.monotonic() + period_s
 
 
 def piece_of(batch: Batch, tracker: "Tracker", footage: "Footage") -> Piece:

@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 
 from tracking.batch import worker
-from tracking.study import runs
 from tracking.video.reader import Video
 
 play = Video.frames
@@ -31,5 +30,5 @@ def frames(video, *arguments):
         yield frame
 
 
-Video.frames, runs._BATCH_S = frames, 0
+Video.frames, worker._PIECE_S = frames, 0
 worker.main()
