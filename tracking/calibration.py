@@ -35,10 +35,10 @@ class Calibration:
             raise AntwalkError("a calibration needs four corners and a size, or a line and its length")
         if not all(0 < size < math.inf for size in self.size_mm):
             raise AntwalkError("the calibration's size must be a number above 0")
-        if not np.isfinite(self.points).all():
+        if not _finite(self.points):
             raise AntwalkError("the calibration's points must be numbers")
-        points = self._straight(np.array(self.points))
-        if not np.isfinite(points).all():
+        points = self._straight(np.array(self.points)).tolist() if self.lens else self.points
+        if not _finite(points):
             raise AntwalkError("the calibration's points lie too far outside the picture for its lens")
         if self.has_corners:
             _check_corners(points)
@@ -100,11 +100,16 @@ def _from_basis(corners: Floats) -> Floats:
     return columns[:, :3] * np.linalg.solve(columns[:, :3], columns[:, 3])
 
 
-def _check_corners(corners: Floats) -> None:
-    side = np.roll(corners, -1, axis=0) - corners
-    following = np.roll(side, -1, axis=0)
-    bend = side[:, 0] * following[:, 1] - side[:, 1] * following[:, 0]
-    if (np.abs(bend) <= _FLATTEST_CORNER * np.hypot(*side.T) * np.hypot(*following.T)).any():
+def _finite(points: Sequence[Point]) -> bool:
+    return all(math.isfinite(x) and math.isfinite(y) for x, y in points)
+
+
+def _check_corners(points: Sequence[Point]) -> None:
+    """Without NumPy, which would take most of the time that a large study needs to open."""
+    corners = [complex(*point) for point in points]
+    sides = [corners[i] - corners[i - 1] for i in range(4)]
+    bends = [sides[i] * sides[i - 1].conjugate() for i in range(4)]
+    if any(abs(bend.imag) <= _FLATTEST_CORNER * abs(bend) for bend in bends):
         raise AntwalkError("three of the corners lie on one line")
-    if (bend < 0).any():
+    if any(bend.imag < 0 for bend in bends):
         raise AntwalkError(f"the corners must go clockwise round the arena: {', '.join(CORNER_NAMES)}")

@@ -170,7 +170,8 @@ class BatchRun(QObject):
         session, key = self._session, news.recording
         if engine is not self._engine:
             return
-        self._waiting.pop(key, None)
+        if not self.stopping:  # or else it is waiting for the next batch
+            self._waiting.pop(key, None)
         over = news.kind in ("finished", "failed", "dropped")
         if over:
             self._shares.pop(key, None)

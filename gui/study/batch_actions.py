@@ -1,21 +1,15 @@
-"""The batch and the review queue in the window: their actions, and the strips that show them.
-
-To wire in: make one `BatchActions(window, workspace)`. Put `batch_menu` (groups of actions) in a Study menu,
-`review_menu` in the Review menu, `track_all` and `next_in_queue` above the study's table, `progress` in the
-status bar and `queue_bar` above the Track view's panels. Show the Track view and its Review page on
-`workspace.queue.moved`. The workspace closes the batch itself, and each recording keeps its place.
-"""
+"""The batch and the review queue in the window: their actions, and the strips that show them."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from gui.model.workspace import Workspace
+from gui.shell.actions import new_action
 from gui.shell.progress import TaskProgress, time_left_text
-from gui.shell.theme import icon
 from gui.study.queue_bar import QueueBar
 
 
@@ -40,7 +34,7 @@ class BatchActions(QObject):
         )
         self.next_in_queue = new(
             "Review the &worst first",
-            "Q",
+            "Ctrl+R|Q",
             "playlist-check",
             "Go to the next recording that needs a look",
             partial(queue.step, 1),
@@ -85,11 +79,7 @@ class BatchActions(QObject):
         self._refresh()
 
     def _new(self, text: str, keys: str, icon_name: str, tip: str, deed: Callable[[], object]) -> QAction:
-        action = QAction(text, self._window, shortcut=QKeySequence(keys))
-        action.setToolTip(f"{tip} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-        if icon_name:
-            action.setIcon(icon(icon_name))
-            action.setIconVisibleInMenu(False)
+        action = new_action(self._window, text, keys, icon_name, tip)
         action.triggered.connect(lambda: deed())
         return action
 

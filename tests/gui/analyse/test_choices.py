@@ -70,9 +70,8 @@ def test_every_setting_has_a_control_and_is_saved_undone_and_exported(quick, six
     wanted = AnalysisSettings(0.0009, 0.01, 0.08, "date", 6, 7, True, 25, 0.0025, "release", "ants", 2000)
     assert all(getattr(wanted, field.name) != field.default for field in fields(wanted))
     shown = settled(user).analyser.outcome.analysis
-    assert (
-        shown.settings == user.session.study.settings(AnalysisSettings) == user.analysis().settings == wanted
-    )
+    assert shown.settings == user.session.study.settings(AnalysisSettings) == wanted
+    assert user.analysis().settings == replace(wanted, group_by="ant")
 
     user.keys("Ctrl+E")
     dialog = user.dialog()
