@@ -35,6 +35,8 @@ def deeds(window: "Window") -> dict[QAction, Callable[[], object]]:
         act.study_view: window.views.show_study,
         act.track_view: window.views.show_track,
         **dict.fromkeys((act.analyse_view, act.back_to_analysis), window.views.show_analyse),
+        act.colony_view: window.views.show_colony,
+        **{action: partial(window.views.colony_deed, action) for action in window.views.colony_act.all},
         act.export_video: window.video_export.ask_path,
         act.quit: window.close,
         act.remove: window.study.remove_chosen,

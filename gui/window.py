@@ -105,8 +105,8 @@ class Window(QMainWindow):
             self.leave_study(
                 partial(self._open_study_with, studies[0], [p for p in paths if p not in studies])
             )
-        elif others := [path for path in paths if path not in studies]:
-            self.opener.open(others)
+        else:
+            self._add([path for path in paths if path not in studies])
 
     def leave_study(self, *steps: Callable[[], object]) -> None:
         """Take the steps to another study, unless the user would rather mend text that cannot be read."""
@@ -121,7 +121,11 @@ class Window(QMainWindow):
             leave()
 
     def _open_study_with(self, study: Path, others: Sequence[Path]) -> None:
-        if self.files.open(study) and others:
+        if self.files.open(study):
+            self._add(others)
+
+    def _add(self, paths: Sequence[Path]) -> None:
+        if others := self.views.open_positions(paths):
             self.opener.open(others)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -191,7 +195,7 @@ class Window(QMainWindow):
 
     def _build_bars(self) -> None:
         act = self.act
-        fill_menus(self.menuBar(), act, self.study.act, self.batch)
+        fill_menus(self.menuBar(), act, self.study.act, self.batch, self.views.colony_act)
         self.toolbar = bar = self.addToolBar("Main")
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
@@ -247,7 +251,7 @@ class Window(QMainWindow):
         )
 
     def ask_paths(self, folder: bool) -> None:
-        suffixes = (*VIDEO_SUFFIXES, *IMAGE_SUFFIXES, ".csv", ".tsv", ".txt", ".zip", SUFFIX)
+        suffixes = (*VIDEO_SUFFIXES, *IMAGE_SUFFIXES, ".csv", ".tsv", ".txt", ".zip", ".parquet", SUFFIX)
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
         dialog = QFileDialog(self, "Open", self.preferences.text("folder", str(Path.home())))
         dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
@@ -274,18 +278,15 @@ class Window(QMainWindow):
         if self._show_unread():
             dialogs.tell(self, [f"{_MEND} publish."])
         else:
-            self.views.show_analyse().ask_publish()
+            self.views.ask_publish()
 
     def _show_unread(self) -> bool:
         """Go to any typed text that cannot be read, and tell whether there is some."""
         self.session.confirming.emit()
         if self.setup.show_unread():
             self.views.show_track()
-        elif self.views.analyse is not None and self.views.analyse.settings.unread:
-            self.views.show_analyse()
-        else:
-            return False
-        return True
+            return True
+        return self.views.show_unread()
 
     def _lead_to(self, obstacle: Obstacle) -> None:
         self.views.show_track()

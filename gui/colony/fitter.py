@@ -69,7 +69,7 @@ class Fitter(QObject):
     @property
     def fitted(self) -> Fitted | None:
         last, model = self._last.get(Fitted), self._notebook.work.model
-        return last if last and last.counted is self.counted and last.analysis.settings == model else None
+        return last if last and last.counted is self.counted and last.settings == model else None
 
     @property
     def written(self) -> Written | None:
@@ -132,7 +132,8 @@ class Fitter(QObject):
         self.changed.emit()
 
     def _start(self) -> None:
-        self.worker.submit(partial(*self._step))
+        function, *arguments = self._step
+        self.worker.submit(partial(function, *arguments))
         self.worker.progressed.emit(0.0)
 
     def _take(self, result: Counted | Fitted | Written) -> None:

@@ -137,7 +137,7 @@ class SettingsPanel(SettingsForm):
 
     def _refresh(self) -> None:
         work, fitter = self._notebook.work, self._fitter
-        values = vars(work.counting) | vars(work.model) | {"unit": fitter.scenery.unit}
+        values: dict[str, Any] = vars(work.counting) | vars(work.model) | {"unit": fitter.scenery.unit}
         if self._period_s != work.counting.period_s:  # it was not typed here, in a unit that should stay
             self._period_s = work.counting.period_s
             self.period_unit.setCurrentText(in_unit(self._period_s)[1])

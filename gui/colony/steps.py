@@ -56,6 +56,7 @@ class Counted:
 @dataclass(frozen=True, eq=False)
 class Fitted:
     counted: Counted
+    settings: ColonySettings
     analysis: ColonyAnalysis
 
 
@@ -103,13 +104,14 @@ def count(positions: Positions, progress: Progress) -> Counted:
     files = listed(paths) if positions.source == FILES else []
     stamp = _stamp(files)
     counts = count_positions(tracks or paths, positions.settings, progress)
-    return Counted(positions, counts, files, stamp, [np.bincount(c.ant_day, c.weight) for c in counts])
+    totals = [np.bincount(each.ant_day, each.weight).astype(float) for each in counts]
+    return Counted(positions, counts, files, stamp, totals)
 
 
 def fit(counted: Counted, settings: ColonySettings, progress: Progress) -> Fitted:
     from analysis.colony.model.analyse import analyse_colonies
 
-    return Fitted(counted, analyse_colonies(counted.counts, settings, progress))
+    return Fitted(counted, settings, analyse_colonies(counted.counts, settings, progress))
 
 
 def write(fitted: Fitted, scenery: Scenery, progress: Progress) -> Written:
@@ -130,6 +132,11 @@ def publish(
             "The files of positions have changed or moved since they were counted. "
             "Choose “Read the positions again” in the Colony menu, and then publish."
         )
+    for path in counted.positions.paths:
+        if destination.folder.resolve().is_relative_to(path):
+            raise AntwalkError(
+                f"{destination.folder}: lies in {path}, where results would be taken for positions"
+            )
     source = counted.positions.source
     origin = ColonyOrigin(counted.files, [study] * (source == TRACKS), notes)
     counting = counted.positions.settings

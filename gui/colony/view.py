@@ -77,17 +77,16 @@ class ColonyView(QStackedWidget):
     @property
     def busy(self) -> bool:
         page = [self.explore.comparer, self.explore.maps.loader] if self.explore else []
-        return any(each.busy for each in (self.fitter, self.reader, self._starter, self.document, *page))
+        workers = self.reader, self._starter, *page
+        return self.fitter.busy or self.document.busy or any(each.busy for each in workers)
 
     def deed(self, action: QAction) -> None:
         act, notebook = self._act, self.notebook
         deeds: dict[QAction, Callable[[], object]] = {
             act.open: partial(self._ask_paths, folder=False),
             act.open_folder: partial(self._ask_paths, folder=True),
-            act.tracks: lambda: (
-                notebook.work.source == TRACKS or self._replace("Use the tracks", ColonyWork(TRACKS))
-            ),
-            act.example: lambda: notebook.work.source == EXAMPLE or self._starter.submit(steps.example_work),
+            act.tracks: partial(self._replace, "Use the study's tracks", ColonyWork(TRACKS)),
+            act.example: partial(self._starter.submit, steps.example_work),
             act.columns: lambda: self._ask_columns("Change the columns", notebook.work),
             act.again: self.fitter.start_again,
             act.cancel: self.fitter.cancel,
@@ -166,6 +165,8 @@ class ColonyView(QStackedWidget):
 
     def _replace(self, text: str, work: ColonyWork) -> None:
         old, put = self.notebook.work, partial(self.notebook.put, text, work)
+        if old.source == work.source != FILES:
+            return
         if (
             old.source != EXAMPLE
             and (old.scenery.zones or old.scenery.pictures)

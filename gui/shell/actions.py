@@ -140,8 +140,11 @@ class Actions:
         self.analyse_view = new(
             "Anal&yse view", "Ctrl+Shift+A", "", "Many tracks, analysed together", "Analyse"
         )
+        self.colony_view = new(
+            "&Colony view", "Ctrl+Shift+H", "", "The behaviours of a whole colony, over days", "Colony"
+        )
         self.views = QActionGroup(self._window)
-        for view in (self.study_view, self.track_view, self.analyse_view):
+        for view in (self.study_view, self.track_view, self.analyse_view, self.colony_view):
             self.views.addAction(view).setCheckable(True)
         self.track_view.setChecked(True)
         self.back_to_analysis = new(
@@ -246,7 +249,7 @@ class Actions:
         proposed = finder.animals or finder.corners
         offers = {
             (self.export, self.remove, self.details, self.previous_recording, self.next_recording): recording,
-            (self.publish,): recording,
+            (self.publish,): recording or self.colony_view.isChecked(),
             (self.play, self.previous_frame, self.next_frame, self.back, self.forward): video,
             (self.first_frame, self.last_frame, self.zoom_in, self.zoom_out, self.zoom_fit): video,
             (self.corners, self.line, self.start_here, self.end_here): video,

@@ -3,12 +3,15 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar
 
+from gui.colony.actions import ColonyActions
 from gui.shell.actions import Actions
 from gui.study.batch_actions import BatchActions
 from gui.study.table.actions import TableActions
 
 
-def fill_menus(bar: QMenuBar, act: Actions, table: TableActions, batch: BatchActions) -> None:
+def fill_menus(
+    bar: QMenuBar, act: Actions, table: TableActions, batch: BatchActions, colony: ColonyActions
+) -> None:
     themes = QMenu("&Theme", bar)
     themes.addActions(act.themes.actions())
     menus = {
@@ -55,6 +58,7 @@ def fill_menus(bar: QMenuBar, act: Actions, table: TableActions, batch: BatchAct
             [act.select_from, act.select_to, act.interpolate, act.cut],
             [act.uncorrect],
         ],
+        "&Colony": colony.menu,
         "&Help": [[act.demo, act.about]],
     }
     for title, groups in menus.items():

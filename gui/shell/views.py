@@ -1,12 +1,16 @@
 """The window's views, of which one is on show, and the way from a point of a plot to the video."""
 
 import math
+from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from gui.colony.actions import ColonyActions
+from gui.colony.work import holds_work, is_positions
 from gui.model.workspace import Workspace
 from gui.shell.actions import Actions
 from gui.shell.analysis_strip import AnalysisStrip
@@ -17,12 +21,13 @@ from tracking.study.standing import Stage
 if TYPE_CHECKING:
     from gui.analyse.catalogue import Entry
     from gui.analyse.view import AnalyseView
+    from gui.colony.view import ColonyView
 
 
 class Views(QStackedWidget):
     """A view is a widget and an action in `Actions.views`, which `show_view` brings to the front together.
 
-    The Analyse view is built when it is first wanted.
+    The Analyse and Colony views are built when they are first wanted.
     """
 
     def __init__(
@@ -36,6 +41,8 @@ class Views(QStackedWidget):
     ) -> None:
         super().__init__()
         self.analyse: AnalyseView | None = None
+        self.colony: ColonyView | None = None
+        self.colony_act = ColonyActions(self)
         self._strip, self._workspace, self._act, self._preferences = strip, workspace, act, preferences
         self._study, self._track = study, track
         self._known: set[str] | None = set()
@@ -73,6 +80,38 @@ class Views(QStackedWidget):
         self.analyse.document.setFocus()
         return self.analyse
 
+    def show_colony(self) -> "ColonyView":
+        from gui.colony.view import ColonyView
+
+        if self.colony is None:
+            self.colony = ColonyView(self._workspace, self._preferences, self.colony_act, self._act.publish)
+        if self.currentWidget() is not self.colony:
+            self.show_view(self.colony, self._act.colony_view)
+            self.colony.setFocus()
+        return self.colony
+
+    def colony_deed(self, action: QAction) -> None:
+        self.show_colony().deed(action)
+
+    def open_positions(self, paths: Sequence[Path]) -> list[Path]:
+        """Give the Colony view those that are for it, and return the others."""
+        if positions := [path for path in paths if is_positions(path, self._act.colony_view.isChecked())]:
+            self.show_colony().open_paths(positions)
+        return [path for path in paths if path not in positions]
+
+    def show_unread(self) -> bool:
+        """Go to any setting that was typed and cannot be read, and tell whether there is one."""
+        if self.analyse is not None and self.analyse.settings.unread:
+            self.show_analyse()
+        elif self.colony is not None and self.colony.settings.unread:
+            self.show_colony()
+        else:
+            return False
+        return True
+
+    def ask_publish(self) -> None:
+        (self.show_colony() if self._act.colony_view.isChecked() else self.show_analyse()).ask_publish()
+
     def show_animal(self, recording: str, track: str) -> None:
         self.show_track()
         self._workspace.session.select(recording)
@@ -80,8 +119,9 @@ class Views(QStackedWidget):
 
     def close_workers(self) -> None:
         self._study.rows.errands.worker.close()
-        if self.analyse is not None:
-            self.analyse.close_workers()
+        for view in (self.analyse, self.colony):
+            if view is not None:
+                view.close_workers()
 
     def _forget(self) -> None:
         self._known = None
@@ -94,6 +134,8 @@ class Views(QStackedWidget):
         recordings, known, shown = self._workspace.session.recordings, self._known, self.currentWidget()
         new = [each for key, each in recordings.items() if key not in (known or ())]
         self._known = set(recordings)
+        if known is None and not recordings and holds_work(self._workspace.session.study):
+            self.show_colony()
         if shown not in (self._study, self._track):
             stages = (self._workspace.stage(each) for each in new[:1])
             if next(stages, None) not in (Stage.NEW, Stage.READY):

@@ -105,7 +105,7 @@ class ExplorePage(QWidget):
             **{action: partial(maps.ask_picture, area) for area, action in enumerate(act.pictures)},
             act.remove_pictures: maps.remove_pictures,
             act.y_down: lambda: self._notebook.edit_scenery("Turn the y axis", y_down=act.y_down.isChecked()),
-            act.fit: lambda: [pane.fit() for pane in (*self._ant_panes, *maps.panes)],
+            act.fit: self._fit,
         }
 
     def show_fit(self, fitted: Fitted, scenery: Scenery) -> None:
@@ -246,6 +246,10 @@ class ExplorePage(QWidget):
         for pane in self._ant_panes:
             pane.show_ant(ant)
         self.offer_actions()
+
+    def _fit(self) -> None:
+        for pane in (*self._ant_panes, *self.maps.panes):
+            pane.fit()
 
     def _follow(self) -> None:
         others = tuple(each for each in self._scenery.followed if each != self._ant_name)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPalette
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from analysis.colony.results import Indices
 from analysis.colony.settings import MOST_BEHAVIOURS
 from analysis.trajectory import Floats
 from gui.panes.plots import Colours, small_font, translucent
@@ -202,7 +203,7 @@ class Dots:
         for item in self._items:
             item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
-    def show(self, xy: Floats, behaviours: Floats, colours: Sequence[str]) -> None:
+    def show(self, xy: Floats, behaviours: Indices, colours: Sequence[str]) -> None:
         size, opacity = (6, 0.8) if len(xy) < 1000 else (4, 0.55)
         for z, item in enumerate(self._items):
             item.clear()
