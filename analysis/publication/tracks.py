@@ -14,7 +14,7 @@ from analysis.publication.content import Attachment
 from analysis.publication.folder import earlier_outputs
 from analysis.publication.record import Record, Source, kept_file, listed, source_at
 from analysis.tables.files import is_table
-from analysis.tables.rows import ReadOptions
+from analysis.tables.options import ReadOptions
 from analysis.trajectory import Metadata, Trajectory, Unit
 
 COPY_NAME = "tracks.npz"

@@ -20,8 +20,10 @@ from analysis.publication.content import Destination
 from analysis.publication.publish import refuse_earlier
 from analysis.publication.record import listed
 from analysis.tables.sources import ReadOptions
+from analysis.trajectory import Trajectory
 from tracking.commands.sources import load_trajectories
-from tracking.study.store import is_study
+from tracking.study.recordings import excluded_ants
+from tracking.study.store import Study, is_study
 
 Flags = Mapping[str, Any]
 _COUNTING = 0.4  # of the progress
@@ -29,8 +31,7 @@ _FLAG_FOR = {
     **{
         f"holds {role}": f"--{role.removeprefix('the ')}-column" for role in ("x", "y", "the time", "the ant")
     },
-    "longer period": "--period",
-    "period that better fits": "--period",
+    **dict.fromkeys(("longer period", "shorter period", "period that better fits"), "--period"),
     "larger cells": "--cell",
     "Smaller cells": "--cell",
     "the colony and the ant": "--colony-column, --ant-column, --unread",
@@ -54,7 +55,7 @@ def analyse_colony_paths(
     for path in files:
         if output.resolve().is_relative_to(path.resolve()):
             raise AntwalkError(f"{output}: lies in {path}, where results would be taken for positions")
-    tracks = load_trajectories(studies, ReadOptions(), skipped.append) if studies else []
+    tracks = _tracks(studies, skipped.append)
     unit = tracks[0].unit if tracks else flags["unit"]
     scale = 1000 if tracks and unit == "m" else 1
     counting, scenery = _counting(flags, scale), _scenery(flags, scale, unit)
@@ -78,6 +79,14 @@ def analyse_colony_paths(
         report(line)
     last = f"The report is {published.report}" if published.report else f"The tables are in {output}"
     return "\n".join([*_summary(counts, analysis, scenery, report), last])
+
+
+def _tracks(studies: Sequence[Path], report: Report) -> list[Trajectory]:
+    for path in dict.fromkeys(studies):
+        with Study(path) as study:
+            for ant in excluded_ants(study.recordings()):
+                report(f"{path}: skipped {ant.name}, as it is excluded: {ant.excluded}")
+    return load_trajectories(studies, ReadOptions(), report)
 
 
 def _summary(

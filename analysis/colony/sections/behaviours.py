@@ -8,7 +8,7 @@ from analysis.colony.counts import FORAGING, NEST
 from analysis.colony.model.labels import comparable
 from analysis.colony.model.stability import STABLE, UNCERTAIN
 from analysis.colony.results import ColonyFit
-from analysis.colony.sections.draw_maps import Floor, Map, draw_mixed_maps, draw_top_places
+from analysis.colony.sections.draw_maps import SURE_POSITIONS, Floor, Map, draw_mixed_maps, draw_top_places
 from analysis.colony.sections.palette import MOST_BLENDED, picture_edges, picture_for, zones_for
 from analysis.colony.sections.pictures import picture_fault
 from analysis.colony.sections.subject import (
@@ -24,8 +24,10 @@ from analysis.colony.sections.subject import (
     table,
 )
 from analysis.publication.content import Cell, Plot, Section, Table
+from analysis.trajectory import Floats
 
 MOST_TOP_PLACES, TOP_SHARE = 1000, 0.9
+_SHORT_LABEL = 14  # letters, after which an area's name needs a line of its own
 
 
 def behaviours_section(subject: Subject) -> Section:
@@ -66,7 +68,8 @@ def _floors(subject: Subject, fit: ColonyFit, unreadable: Sequence[str]) -> list
             laid = picture.path, picture_edges(picture, grid, scenery.y_down)
         zones = [zone.corners for zone in zones_for(scenery, fit.colony, grid, fit.grids)]
         label, area = subject.label(fit.colony), AREA_NAMES[grid.area]
-        title = ", ".join(filter(None, (label, area))) if label else area.capitalize()
+        between = ", " if len(label) < _SHORT_LABEL else ",\n"
+        title = between.join(filter(None, (label, area))) if label else area.capitalize()
         floors.append(Floor(title, grid, laid, zones, scenery.y_down, scenery.unit))
     return floors
 
@@ -75,28 +78,47 @@ def _on_scenery(floors: Sequence[Sequence[Floor]]) -> str:
     return " Outlines are zones." * any(floor.zones for own in floors for floor in own)
 
 
+def _top(fit: ColonyFit) -> Floats:
+    return fit.top_places(MOST_TOP_PLACES, TOP_SHARE)
+
+
+def _title(fit: ColonyFit, name: str, share_in_area: float) -> str:
+    if len(fit.grids) > 1:
+        return f"{name}: {percent(share_in_area)} here"
+    return f"Behaviour {name}" * (len(fit.names) > 1)
+
+
 def _top_places(subject: Subject, floors: Sequence[Sequence[Floor]]) -> list[Plot]:
     groups = [
         [
-            Map(floor, (name,), chance)
-            for floor, area in zip(own, fit.maps(fit.top_places(MOST_TOP_PLACES, TOP_SHARE)), strict=True)
-            for name, chance in zip(fit.names, area, strict=True)
+            Map(floor, (name,), chance, title=_title(fit, name, share))
+            for floor, area, shares in zip(own, fit.maps(_top(fit)), fit.area_chance.T, strict=True)
+            for name, chance, share in zip(fit.names, area, shares, strict=True)
         ]
         for fit, own in zip(subject.fits, floors, strict=True)
     ]
     caption = (
         f"The likeliest cells of each behaviour: the fewest that hold {percent(TOP_SHARE)} of its time, and "
         f"no more than {MOST_TOP_PLACES:,}. The colour is the chance p(x | z) of being in the cell."
+        + " Above each map is the share of the behaviour’s time in that area."
+        * any(len(own) > 1 for own in floors)
     )
+    if len({fit.grids[0].cell for fit in subject.fits}) > 1:
+        caption += " Cell sizes differ between colonies: set one to compare their colours."
     in_rows = len(groups) <= MOST_IN_WORDS and all(len(fit.names) > 1 for fit in subject.fits)
-    most = min(12, 4 * min(len(fit.names) for fit in subject.fits)) if in_rows else 18
+    most = min(12, 4 * min(len(fit.names) for fit in subject.fits)) if in_rows else 12
     title, caption = "Figure 4. Where each behaviour is", caption + _on_scenery(floors)
     return paged("figure-4-top-locations", title, caption, draw_top_places, groups, most, in_rows=in_rows)
 
 
 def _mixed_maps(subject: Subject, floors: Sequence[Sequence[Floor]]) -> list[Plot]:
     groups = [
-        [Map(floor, fit.names, area) for floor, area in zip(own, fit.maps(fit.behaviour_chance), strict=True)]
+        [
+            Map(floor, fit.names, chance, positions)
+            for floor, chance, positions in zip(
+                own, fit.maps(fit.behaviour_chance), fit.maps(fit.time.sum(axis=(0, 2))), strict=True
+            )
+        ]
         for fit, own in zip(subject.fits, floors, strict=True)
         if len(fit.names) > 1
     ]
@@ -109,7 +131,8 @@ def _mixed_maps(subject: Subject, floors: Sequence[Sequence[Floor]]) -> list[Plo
             "the less likely it is."
         )
         * (False in sizes)
-        + " Cells that no ant visited are empty, and those seldom visited rest on few positions."
+        + f" Cells with fewer positions than {SURE_POSITIONS}, and than the median cell, are fainter. "
+        "Those with none are empty."
     )
     title, caption = "Figure 6. The behaviour of each place", caption + _on_scenery(floors)
     return paged("figure-6-map", title, caption, draw_mixed_maps, groups, 12)
@@ -124,7 +147,7 @@ def _activity_rows(fit: ColonyFit) -> Iterator[list[Cell]]:
 
 
 def _place_rows(fit: ColonyFit) -> Iterator[list[Cell]]:
-    top = np.isfinite(fit.top_places(MOST_TOP_PLACES, TOP_SHARE))
+    top = np.isfinite(_top(fit))
     stacked = np.stack([fit.time.sum(axis=2), fit.place_chance, fit.behaviour_chance, top])
     for grid, area in zip(fit.grids, fit.maps(stacked), strict=True):
         for row, column in np.argwhere(area[0].any(axis=0)).tolist():
@@ -156,11 +179,11 @@ def _description(fits: Sequence[ColonyFit], z: int) -> str:
     parts = []
     if len(fits[0].grids) > 1:
         nest = [fit.area_chance[z, [grid.area for grid in fit.grids].index(NEST)] for fit in fits]
-        parts.append(f"in the nest for {span(nest, percent)}")
+        parts.append(f"{span(nest, percent)} is spent in the nest")
     if active := [fit.active_chance[z] for fit in fits if fit.has_activity]:
-        parts.append(f"active for {span(active, percent)}")
+        parts.append(f"{span(active, percent)} is active")
     share = span((fit.shares[z] for fit in fits), percent)
-    doing = f", and its ants are {joined(parts)} of that" * bool(parts)
+    doing = f", of which {joined(parts)}" * bool(parts)
     return f"{fits[0].names[z]} takes {share} of the time{doing}."
 
 
@@ -168,7 +191,8 @@ def _naming(fits: Sequence[ColonyFit]) -> Iterator[str]:
     if any(comparable(fit.names) for fit in fits):
         yield (
             "The behaviour likeliest in the nest was named N, that likeliest in the foraging area F, and any "
-            "between them I."
+            "between them I. Of two about equally likely in the nest, the less active (on location alone, "
+            "the more confined) came first."
         )
     for has_activity, first in (True, "least active"), (False, "most confined"):
         if any(len(f.names) > 1 and not comparable(f.names) and f.has_activity == has_activity for f in fits):

@@ -24,6 +24,8 @@ ABSENT = UNDETERMINED - 1
 KEY_ROW = Row(1, aspect=0.09, tallest_mm=7.5)
 _MOST_VECTOR_DOTS = 3000
 _MM_PER_ANT = 2.4
+_ABOVE_CORNER_PT = 9
+_GOLDEN = 0.618034  # its multiples spread evenly, without random numbers
 
 
 class Days(NamedTuple):
@@ -65,12 +67,13 @@ def dots(axes: Any, x: Floats, y: ArrayLike, colours: ArrayLike) -> None:
 
 
 def draw_simplices(canvas: Canvas, panels: Sequence[Days], day: str) -> None:
-    (made,) = canvas.panels(Row(len(panels), aspect=0.92, least_mm=36, tallest_mm=78))
+    (made,) = canvas.panels(Row(len(panels), aspect=1.0, least_mm=42, tallest_mm=78))
     for axes, panel in zip(made, panels, strict=True):
         x, y = simplex_xy(panel.weights).T
         colours = rgb(behaviour_colours(panel.names))[panel.weights.argmax(axis=1)]
         if len(panel.names) == 2:
-            dots(axes, x, panel.day, colours)
+            apart = np.arange(len(x)) * _GOLDEN % 1 - 0.5
+            dots(axes, x, panel.day + 0.6 * apart, colours)
             first, second = panel.names
             axes.set_xticks((0, 0.5, 1), (f"0\nall {first}", "0.5", f"1\nall {second}"))
             axes.set(xlim=(-0.04, 1.04), xlabel=f"Weight of {second}", ylim=(panel.last_day + 0.7, 0.3))
@@ -78,19 +81,19 @@ def draw_simplices(canvas: Canvas, panels: Sequence[Days], day: str) -> None:
         else:
             _polygon(canvas, axes, panel.names)
             dots(axes, x, y, colours)
-        axes.set_title(panel.title)
+        axes.set_title(panel.title, pad=_ABOVE_CORNER_PT)
 
 
 def draw_paths(canvas: Canvas, panels: Sequence[Days], day: str) -> None:
     barred = [panel.names for panel in panels if len(panel.names) != 3]
-    row = Row(len(panels), aspect=0.8 if barred else 1.0, least_mm=42 if barred else 29, tallest_mm=55)
+    row = Row(len(panels), aspect=0.9 if barred else 1.15, least_mm=42 if barred else 29, tallest_mm=55)
     made, *key = canvas.panels(row, *[KEY_ROW] * bool(barred))
     for axes, panel in zip(made, panels, strict=True):
         if len(panel.names) == 3:
             _path(canvas, axes, panel)
         else:
             _bars(axes, panel, day)
-        axes.set_title(panel.title)
+        axes.set_title(panel.title, pad=_ABOVE_CORNER_PT)
     if barred:
         behaviour_key(key[0][0], barred)
 
@@ -108,7 +111,9 @@ def draw_charts(canvas: Canvas, panels: Sequence[Chart], day: str) -> None:
         axes.imshow(cells, extent=(0.5, days + 0.5, ants + 0.5, 0.5), aspect="auto", interpolation="none")
         if named:
             axes.set_yticks(range(1, ants + 1), panel.ants)
-            axes.set_ylim(most + 0.5, 0.5)
+            ground = canvas.figure.get_facecolor()
+            axes.hlines(np.arange(1, ants) + 0.5, 0.5, days + 0.5, color=ground, linewidth=0.3)
+            axes.set(xlim=(0.5, days + 0.5), ylim=(most + 0.5, 0.5))
             axes.tick_params(axis="y", length=0)
             axes.spines["left"].set_visible(False)
             axes.spines["bottom"].set_position(("data", ants + 0.5))
@@ -128,11 +133,11 @@ def _day_axis(axis: Any, day: str) -> None:
 
 def _polygon(canvas: Canvas, axes: Any, names: Sequence[str]) -> None:
     corners = simplex_corners(len(names))
-    axes.fill(*corners.T, fill=False, color=canvas.ink, linewidth=0.5, zorder=0)
+    axes.fill(*corners.T, fill=False, color=canvas.ink, alpha=0.4, linewidth=0.5, zorder=0)
     outwards = corners - corners.mean(axis=0)
     for name, corner, way in zip(names, corners, outwards / np.hypot(*outwards[0]), strict=True):
         axes.annotate(
-            name, corner, 8 * way, textcoords="offset points", ha="center", va="center", fontweight="bold"
+            name, corner, 7 * way, textcoords="offset points", ha="center", va="center", fontweight="bold"
         )
     axes.margins(0.13)
     axes.set_aspect("equal")

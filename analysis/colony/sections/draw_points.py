@@ -7,6 +7,7 @@ from typing import NamedTuple
 from analysis.colony.results import Curve, ZoneComparison
 from analysis.colony.sections.draw_ants import dots
 from analysis.colony.sections.palette import behaviour_colours
+from analysis.colony.sections.subject import number
 from analysis.publication.canvas import COLOURS, Canvas, Row
 
 
@@ -48,8 +49,8 @@ def draw_zones(canvas: Canvas, panels: Sequence[Scatter]) -> None:
         if not isnan(found.slope):
             ends = found.weight.min(), found.weight.max()
             axes.plot(ends, [found.intercept + found.slope * x for x in ends], color=canvas.ink)
-            line = f"y = {found.slope:.2f} x {found.intercept:+.2f}".replace("x -", "x − ")
-            line = line.replace("+", "+ ").replace("-", "−")
+            sign = "−" if round(found.intercept, 2) < 0 else "+"
+            line = f"y = {number(found.slope)} x {sign} {number(abs(found.intercept))}"
         axes.set_title(f"{title}\n" * bool(title) + f"{line}; MSE {error}", fontsize=6.5)
         axes.set(xlabel=f"Weight of {behaviour}", ylabel=f"Share of time in {zone}", aspect="equal")
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=(0, 0.5, 1), yticks=(0, 0.5, 1))

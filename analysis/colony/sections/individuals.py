@@ -64,9 +64,9 @@ def _findings(subject: Subject, followed: Sequence[Followed]) -> Iterator[str]:
             "more."
         )
         if edges := [own[:, 2:].sum(axis=1) <= _SLIGHT for own in ranked if own.shape[1] > 2]:
-            where = " of those with three or more behaviours" * (len(edges) < len(fits))
+            where = "those with three or more" if len(edges) < len(fits) else "them"
             yield (
-                f"In {percent(np.concatenate(edges).mean())}{where}, two behaviours together weigh "
+                f"In {percent(np.concatenate(edges).mean())} of {where}, two behaviours together weigh "
                 f"{1 - _SLIGHT:g} or more."
             )
         if not followed and not subject.scenery.followed:
@@ -87,7 +87,7 @@ def _days(fit: ColonyFit, title: str, ant: int | None = None) -> Days:
 def _simplices(subject: Subject) -> list[Plot]:
     day, sizes = subject.day, {min(len(fit.names), 4) for fit in subject.mixed}
     shapes = {
-        2: f" With two behaviours it lies on the line between them, which is drawn once for each {day}.",
+        2: f" With two behaviours it lies between them, in a strip for each {day} that keeps dots apart.",
         3: " A corner of the triangle is one behaviour alone, and an edge is a mixture of two.",
         4: " With four or more behaviours the polygon is a flat view, in which different mixtures can meet.",
     }
@@ -95,7 +95,7 @@ def _simplices(subject: Subject) -> list[Plot]:
     caption += "".join(shapes[size] for size in sorted(sizes))
     panels = [[_days(fit, subject.label(fit.colony))] for fit in subject.mixed]
     title = "Figure 7. The mixtures of behaviours"
-    return paged("figure-7-simplex", title, caption, draw_simplices, panels, 10, day=day)
+    return paged("figure-7-simplex", title, caption, draw_simplices, panels, 8, day=day)
 
 
 def _followed(subject: Subject) -> list[Followed]:
@@ -141,7 +141,7 @@ def _paths(subject: Subject, followed: Sequence[Followed]) -> list[Plot]:
         for fit, ant in followed
     ]
     title = f"Figure 8. Single ants over the {day}s"
-    return paged("figure-8-paths", title, caption.strip(), draw_paths, panels, 9, day=day)
+    return paged("figure-8-paths", title, caption.strip(), draw_paths, panels, 6, day=day)
 
 
 def _charts(subject: Subject) -> list[Plot]:
@@ -154,9 +154,9 @@ def _charts(subject: Subject) -> list[Plot]:
         ant, stage = fit.ant[fit.determined], fit.weights[fit.determined] @ np.arange(len(fit.names))
         with np.errstate(invalid="ignore"):
             mean = np.bincount(ant, stage, len(chart)) / np.bincount(ant, minlength=len(chart))
-        for rows in np.array_split(np.argsort(mean, kind="stable"), count if named else 1):
-            ants = [short(fit.ants[row], 18) for row in rows] if named else []
-            panels.append([Chart(subject.label(fit.colony), fit.names, ants, chart[rows])])
+        for block in np.array_split(np.argsort(mean, kind="stable"), count if named else 1):
+            ants = [short(fit.ants[row], 18) for row in block] if named else []
+            panels.append([Chart(subject.label(fit.colony), fit.names, ants, chart[block])])
     day = subject.day
     caption = (
         f"A row for each ant, in the order of its mean mixture, with the heaviest behaviour of each {day}. "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from analysis.colony.counting.settings import CountSettings
+from analysis.colony.counting.settings import DAY_S, CountSettings
 from analysis.colony.counts import Counts
 from analysis.colony.results import ColonyFit
 from analysis.colony.sections.subject import Subject, counted, duration, file_table, span, table
@@ -20,6 +20,7 @@ def colonies_section(subject: Subject) -> Section:
     fits, day, unit = subject.fits, subject.day, subject.scenery.unit
     findings = [
         extent(subject),
+        *on_one_period(subject),
         *subject.gathered(
             (counts.colony, subject.reworded(note)) for counts in subject.counts for note in counts.notes
         ),
@@ -62,14 +63,24 @@ def extent(subject: Subject) -> str:
     how_many = "None" if not determined else "All" if determined == ant_days > 1 else f"{determined:,}"
     return (
         f"{_size(subject)} gave {counted(ant_days, f'ant-{subject.day}')}. {how_many} of them "
-        f"{'is' if determined < 2 else 'are'} determined, with enough data to trust the mixture."
+        f"{'has' if determined < 2 else 'have'} enough data for a determined mixture."
     )
+
+
+def on_one_period(subject: Subject) -> list[str]:
+    sentence = (
+        f"All positions lie in one {subject.day}, so no change of behaviour can be seen. "
+        "That takes a shorter period."
+    )
+    return subject.gathered((fit.colony, sentence) for fit in subject.fits if fit.day.max() == 1)
 
 
 def _row(counts: Counts, fit: ColonyFit) -> list[Cell]:
     start = f"{counts.start_s:.12g} s"
     if counts.dated:
         start = str(datetime(1970, 1, 1) + timedelta(seconds=counts.start_s))
+    elif counts.settings and counts.settings.columns.day and counts.start_s % DAY_S == 0:
+        start = f"the table’s day {counts.start_s / DAY_S:.0f}"
     return [
         fit.colony,
         len(fit.ants),

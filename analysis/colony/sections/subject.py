@@ -167,7 +167,7 @@ def span(values: Iterable[float], text: Callable[[float], str] = "{:g}".format) 
 
 def percent(share: float) -> str:
     """Rounding never makes a part look like nothing, or like the whole."""
-    if 1e-9 < share < 0.005 or 0.995 <= share < 1 - 1e-9:
+    if 1e-9 < share < 0.01 or 0.99 < share < 1 - 1e-9:
         return "under 1 %" if share < 0.5 else "over 99 %"
     return f"{100 * share:.0f} %"
 

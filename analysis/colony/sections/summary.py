@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from analysis.colony.sections.choice import number_of_behaviours
-from analysis.colony.sections.overview import extent
+from analysis.colony.sections.overview import extent, on_one_period
 from analysis.colony.sections.subject import MOST_IN_WORDS, Subject, joined, percent
 from analysis.colony.sections.zones import zone_section
 
@@ -21,4 +21,4 @@ def summary_lines(subject: Subject) -> Iterator[str]:
 def doubts(subject: Subject) -> list[str]:
     """What was left out, decided or could not be determined."""
     notes = ((fit.colony, subject.reworded(note)) for fit in subject.fits for note in fit.notes)
-    return [*subject.gathered(notes), *map(subject.reworded, subject.analysis.notes)]
+    return [*subject.gathered(notes), *map(subject.reworded, subject.analysis.notes), *on_one_period(subject)]

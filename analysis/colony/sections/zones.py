@@ -31,7 +31,7 @@ from analysis.errors import AntwalkError
 from analysis.publication.content import Cell, Section
 
 TITLE = "Time in a zone"
-_MUCH_CUT = 0.25
+_MUCH_CUT, _WEAK_R = 0.25, 0.3
 
 
 class Compared(NamedTuple):
@@ -156,6 +156,7 @@ def _finding(subject: Subject, each: Compared) -> str:
     if not isnan(found.slope):
         r = "" if isnan(found.correlation) else f" (r = {number(found.correlation)})"
         line = f"The regression has slope {number(found.slope)} and intercept {number(found.intercept)}{r}."
+        line += f" So the zone is not {each.behaviour}’s own." * bool(found.correlation < _WEAK_R)
     lead = (
         f"{colony_name(each.fit.colony)}: " * (len(subject.fits) > 1) if each.fit else "Colonies together: "
     )
