@@ -13,6 +13,7 @@ from analysis.inference.wording import (
 )
 from analysis.publication.content import Section, Table
 from analysis.walker.results import Analysis, Group
+from analysis.walker.tables import gaps_text
 from analysis.walker.wording import cosine_text, figure, length_text, shown_unit
 
 _WALLS = {"arena": "the calibrated arena's outline", "hull": "the convex hull of the group's positions"}
@@ -25,6 +26,7 @@ def headline_section(analysis: Analysis) -> Section:
         findings = [sentence for group in groups for sentence in _group_sentences(analysis, group)]
     else:
         findings = list(_overview(analysis))
+    findings += _gaps(analysis)
     findings.append(
         "Report the corrected values: raw means depend on ε, noise and speed. " + _weighting(analysis)
     )
@@ -83,6 +85,15 @@ def _overview(analysis: Analysis) -> Iterator[str]:
         yield f"The data cannot determine λ and g in {listed(unknown)}: the summary table's notes say why."
     slowest, fastest = length_text(min(speeds), unit), length_text(max(speeds), unit)
     yield f"Speeds while moving run from {slowest}/s to {fastest}/s."
+
+
+def _gaps(analysis: Analysis) -> Iterator[str]:
+    broken = [group for group in analysis.groups if gaps_text(group)]
+    broken.sort(key=lambda group: -group.observed.walk.gaps()[0].sum())
+    for group in broken[:MOST_GROUPS_IN_WORDS]:
+        yield f"{opening(analysis, group)}: {group.time_stopped:.1f} s stopped; {gaps_text(group)}."
+    if others := [short_name(analysis, group) for group in broken[MOST_GROUPS_IN_WORDS:]]:
+        yield f"Less time lies in gaps in {listed(others)}, but still much of some ant's."
 
 
 def _weighting(analysis: Analysis) -> str:

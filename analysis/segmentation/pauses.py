@@ -52,6 +52,10 @@ def without_pauses(walk: Walk, noise: Noise, thresholds: Floats) -> Moving:
     stays = np.minimum(thresholds[walk.ant[first]], walk.t[last] - walk.t[first])[long]
     shortest = np.maximum(stays / 2, _SHORTEST_PAUSE_S)
     _shrink(xy, walk.t, first[long], last[long], shortest, _CORE_RADIUS * noise.largest, stopped, keep)
+    if walk.held.any():  # these are pauses however short
+        keep[1:] &= ~walk.held[1:] | (np.diff(walk.stretch) != 0)
+        standing = np.where(keep, 0, np.diff(walk.t, prepend=0))
+        stopped[keep] = np.add.reduceat(standing, np.flatnonzero(keep))
     moving = replace(walk, xy=xy, measured=walk.measured & (stopped == 0))
     return Moving(moving.rows(keep), stopped[keep], np.flatnonzero(keep), walk)
 

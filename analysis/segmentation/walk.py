@@ -25,6 +25,8 @@ class Walk:
     xy: Floats
     measured: Flags
     """The row is a sample of the noise, which an interpolated one is not."""
+    held: Flags
+    """The ant is known to have stood still since the row before."""
     stretch: Indices
     """Rises at each gap and with each ant."""
     ant: Indices
@@ -41,6 +43,13 @@ class Walk:
     def usual_interval(self) -> float:
         """Seconds from one position to the next."""
         return float(np.median(np.diff(self.t)[np.diff(self.stretch) == 0]))
+
+    def gaps(self) -> tuple[Floats, Floats]:
+        """For each ant, the seconds in gaps, and those from its first position to its last."""
+        intervals = np.where(np.diff(self.ant) == 0, np.diff(self.t), 0)
+        unseen = intervals * (np.diff(self.stretch) != 0)
+        in_gaps, in_all = (np.bincount(self.ant[1:], each).astype(np.float64) for each in (unseen, intervals))
+        return in_gaps, in_all
 
     def rows(self, which: slice | Flags | Indices) -> Self:
         return type(self)(**{name: column[which] for name, column in vars(self).items()})
@@ -60,23 +69,40 @@ def run_bounds(labels: Indices) -> Indices:
     return np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
 
 
+def held_rows(trajectory: Trajectory) -> Flags:
+    """Rows that stand for all the missing ones before them, during which the ant was still.
+
+    Such a row is marked both interpolated and repeated, and has the position of the row before.
+    """
+    held = trajectory.repeat & (trajectory.status == Status.INTERPOLATED)
+    held[:1] = False
+    rows = np.flatnonzero(held)
+    held[rows] = (trajectory.xy[rows] == trajectory.xy[rows - 1]).all(axis=1)
+    return held
+
+
 def walk_of(trajectory: Trajectory) -> Walk:
     """Drop lost rows, which make a gap, and repeated pictures, which do not."""
     found = np.isfinite(trajectory.xy).all(axis=1) & (trajectory.status != Status.LOST)
     opens = ~found
-    opens[1:] |= _jumps(trajectory.frame, trajectory.t)
-    keep = found & ~trajectory.repeat
+    held = held_rows(trajectory)
+    opens[1:] |= jumps(trajectory.frame, trajectory.t) & ~held[1:]
+    keep = found & (held | ~trajectory.repeat)
+    # Some trackers close a rest with a row at the same place.
+    after = np.flatnonzero(held[:-1]) + 1
+    held[after] |= (trajectory.xy[after] == trajectory.xy[after - 1]).all(axis=1)
     return Walk(
         trajectory.frame[keep],
         trajectory.t[keep].astype(np.float64),
         trajectory.xy[keep].astype(np.float64),
-        trajectory.status[keep] != Status.INTERPOLATED,
+        ((trajectory.status != Status.INTERPOLATED) & ~held)[keep],
+        held[keep],
         np.cumsum(opens)[keep],
         np.zeros(np.count_nonzero(keep), np.int64),
     )
 
 
-def _jumps(frame: Indices, t: Floats) -> Flags:
+def jumps(frame: Indices, t: Floats) -> Flags:
     """Whether rows are missing between each row and the next. A lasting change of rate is no jump."""
     frames, interval = np.diff(frame), np.diff(t)
     if not len(frames):

@@ -18,7 +18,7 @@ Chosen = tuple[str, ...] | None
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None is "as the file says". Only the rate, the scale and the sheet apply to Antwalk's own formats."""
+    """None is "as the file says". Only rate, scale, sheet and hold apply to Antwalk's own formats."""
 
     fps: float | None = None
     """Replaces a file's times by frame / fps."""
@@ -42,6 +42,8 @@ class ReadOptions:
     sheet: str | None = None
     details: bool = True
     """Take the colony, date and so on from columns with such names."""
+    hold: bool | None = None
+    """Missing rows mean that the animal stood still. Otherwise they are gaps."""
 
     def __post_init__(self) -> None:
         for name, value in (("frame rate", self.fps), ("scale", self.scale_mm)):

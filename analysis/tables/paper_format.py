@@ -7,11 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from analysis.errors import AntwalkError
+from analysis.errors import AntwalkError, Report
 from analysis.tables import rows
 from analysis.tables.files import File
 from analysis.tables.inclinations import degrees_of
 from analysis.tables.metadata import FIELDS, NUMBER, as_label, to_float
+from analysis.tables.options import ReadOptions
+from analysis.tables.order import in_order
 from analysis.tables.text_table import NO_NUMBER, Columns, Row, TextTable
 from analysis.trajectory import Floats, Status, Trajectory
 
@@ -27,7 +29,7 @@ _DATE = re.compile(r"(19|20)\d{6}(\.0)?|\w+[-/. ]+\w+[-/., ]+\d+([ T][\d:]+)?")
 _INDEX = re.compile(r"\d+([.,]0*)?")
 
 
-def read_paper_format(table: TextTable, file: File, options: rows.ReadOptions) -> list[Trajectory]:
+def read_paper_format(table: TextTable, file: File, options: ReadOptions, report: Report) -> list[Trajectory]:
     """The ants of one file (as a rule one), or none if the table is of another kind."""
     layout = _layout_by_header(table) or _layout_by_shape(table)
     if layout is None:
@@ -40,10 +42,11 @@ def read_paper_format(table: TextTable, file: File, options: rows.ReadOptions) -
         raise AntwalkError(f"{file.path}: the track has no rows")
     if "frame" not in names and _has_lost_its_y(columns):
         raise AntwalkError(f"{file.path}: the last three fields look like frame, time and x: y is missing")
-    ants = _split_by_ant(columns)
+    clocks = ("frame",) if options.fps and "frame" in names else ("frame", "t")
+    ants = [in_order(ant, clocks, report) for ant in _split_by_ant(columns)]
     tracks = [_trajectory(ant, file, options) for ant in ants]
     if len(ants) == 1 and (companion := file.beside(file.path.stem + STATUS_SUFFIX)):
-        tracks = [_with_status(tracks[0], columns.numbers["t"], companion)]
+        tracks = [_with_status(tracks[0], ants[0].numbers["t"], companion)]
     return [replace(track, t=track.frame / options.fps) if options.fps else track for track in tracks]
 
 
@@ -116,7 +119,7 @@ def _split_by_ant(columns: Columns) -> list[Columns]:
     return [columns.rows(ant) for ant in ants]
 
 
-def _trajectory(columns: Columns, file: File, options: rows.ReadOptions) -> Trajectory:
+def _trajectory(columns: Columns, file: File, options: ReadOptions) -> Trajectory:
     values, codes = columns.labels["inclination"]
     index = values[codes[0]]
     columns.require(np.array([bool(_INDEX.fullmatch(index))]), f"{index!r} is not an inclination index")

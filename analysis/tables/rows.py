@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from analysis.errors import AntwalkError
 from analysis.tables.cells import from_cell, to_cell
 from analysis.tables.metadata import FIELDS, metadata_text, number_text, with_fields
-from analysis.tables.options import ReadOptions as ReadOptions
 from analysis.tables.text_table import NO_NUMBER, Columns
 from analysis.trajectory import Floats, Metadata, Status
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress, Report, no_progress
+from analysis.tables.absences import with_holds
 from analysis.tables.files import (
     HDF5_SUFFIXES,
     TABLE_SUFFIXES,
@@ -33,6 +34,10 @@ from analysis.trajectory import Trajectory
 __all__ = ["ReadOptions", "is_table", "read_trajectories"]
 
 EXPECTED = f"expected a table of time or frame, x and y ({', '.join(TABLE_SUFFIXES)})"
+WAITS = (
+    "rows seem to be missing while the animal is still, but count as gaps, so the time stopped is too "
+    "short and the overall speed too high; if it was still, give --hold"
+)
 
 
 @dataclass
@@ -187,8 +192,10 @@ class _Gatherer:
     def _read_own(self, table: Table, file: File) -> list[Trajectory]:
         if not isinstance(table, TextTable):
             return []
-        track = read_track_csv(table, self.options)
-        return [track] if track is not None else read_paper_format(table, file, self.options)
+        options, report = self.options, self.result.skipped.append
+        track = read_track_csv(table, options, report)
+        tracks = [track] if track is not None else read_paper_format(table, file, options, report)
+        return list(map(with_holds, tracks)) if options.hold else tracks
 
     def _read_foreign(self, table: Table, stem: str, named: bool) -> list[Trajectory]:
         if (header := find_header(table.head, table.path.stem)) is None:
@@ -200,6 +207,8 @@ class _Gatherer:
         if not named and header.format == ANY_TABLE and max(map(len, reading.tracks)) == 1:
             raise NotATrack(table.path, "has only one position for each animal")
         self.accounts[f"read as {header.format.name}: {'; '.join(reading.taken)}"].append(table.path)
+        if reading.waits and self.options.hold is None:
+            self.accounts[WAITS].append(table.path)
         self.result.skipped += [f"{table.path}: {line}" for line in reading.skipped]
         return reading.tracks
 

@@ -3,6 +3,7 @@
 The sniffers and Arrow are imported on first use, so that writing a table does not wait for them.
 """
 
+import copy
 import csv
 import io
 import re
@@ -30,6 +31,12 @@ LINE_LENGTH = 100_000  # of the first rows, as far as they are looked at
 SNIFFED_LENGTH = 1000
 _DIGITS = re.compile(r"(?<![\w:])-?\d+(e[-+]\d+)?(?![\w:]|[-/]\d)")
 _PADDING = re.compile(rb"(?m)^ +| +(?= |$)")
+_ROW_NAME = re.compile(r'"\d+"')
+_TOTAL = re.compile(
+    rb'\n[\t,; ]*"?(grand )?(totals?|sum|mean|average|avg|median|sd|stdev|std|sem?|count|'
+    rb'min(imum)?|max(imum)?):?"?[\t,; ]',
+    re.IGNORECASE,
+)
 
 
 class Row(NamedTuple):
@@ -51,6 +58,16 @@ class Labels(NamedTuple):
             return cls([cells[0].strip()], np.zeros(len(cells), np.intp))
         code = {cell: i for i, cell in enumerate(dict.fromkeys(cells))}
         return cls([cell.strip() for cell in code], np.fromiter(map(code.__getitem__, cells), np.intp))
+
+    def filled_down(self) -> "Labels | None":
+        """For a column in which each block of rows is named in its first row alone. None for any other."""
+        if "" not in self.values:
+            return None
+        named = np.flatnonzero(np.array(list(map(bool, self.values)))[self.codes])
+        sizes = np.diff(named, append=len(self.codes))
+        if not len(named) or named[0] or sizes.min() < 2 or sizes.mean() < 10:
+            return None
+        return Labels(self.values, np.repeat(self.codes[named], sizes))
 
 
 @dataclass(frozen=True)
@@ -97,7 +114,44 @@ class TextTable:
         rows = (Row(number, _trimmed(self._cells(line))) for number, line in start)
         self.head = [row for row in rows if row.cells]
         """The first rows that are not empty, titles and header included."""
+        if len(start) == len(self.head) > 1 and self._has_row_names(start[1][1]):
+            self.head[0].cells.insert(0, "")
         self._head_text = "".join(line for _, line in start).replace('"', "").lower()
+
+    def _has_row_names(self, line: str) -> bool:
+        """R's `write.table` starts each row with its number in quotes, and gives that column no heading."""
+        header, first = self.head[:2]
+        unheaded = len(first.cells) == len(header.cells) + 1
+        return unheaded and bool(_ROW_NAME.match(line)) and line.count('"') < 2 * len(first.cells)
+
+    def without_totals(self, first: int) -> tuple["TextTable", list[int]]:
+        """Without last rows such as Total or Mean, and their lines. An ant called Max has several rows."""
+        data, starts = self._data, []
+        end = len(data)
+        while (start := data.rfind(b"\n", 0, end)) >= 0:
+            if data[start:end].strip(b' \t\n,;"'):
+                if not (label := _TOTAL.match(data, start, end)) or data.count(label[0]) > 1:
+                    break
+                starts.append(start)
+            end = start
+        lines = [data.count(b"\n", 0, start) + 2 for start in reversed(starts)]
+        return (self._with(data[: starts[-1] + 1]), lines) if lines and lines[0] > first else (self, [])
+
+    def with_one_header(self, first: int) -> "TextTable":
+        """Files that were joined end to end repeat the lines above `first`. The copies become empty."""
+        data = self._data
+        above = list(islice(io.BytesIO(data), first - 1))
+        start = sum(map(len, above))
+        for line in filter(bytes.strip, above):
+            if data.find(b"\n" + line, start) >= 0:
+                data = data[:start] + data[start:].replace(b"\n" + line, b"\n\n")
+        return self if data is self._data else self._with(data)
+
+    def _with(self, data: bytes) -> "TextTable":
+        table = copy.copy(self)
+        table._data = data
+        vars(table).pop("_lines", None)
+        return table
 
     def header(self, names: Collection[str]) -> Row | None:
         """The first row that has all these lower-case names, in lower case."""
@@ -199,7 +253,8 @@ class TextTable:
                 if len(cells) != width:
                     if len(_trimmed(cells)) > width:
                         raise AntwalkError(
-                            f"{self.path}: line {line}: more fields than the table has columns"
+                            f"{self.path}: line {line}: more fields than the table has columns; "
+                            "a heading may be missing"
                         )
                     if 0 < len(_trimmed(cells)) <= len(cells) < width and self._lines[line - 1][-1] != "\n":
                         raise AntwalkError(f"{self.path}: line {line}: the file ends in the middle of a row")

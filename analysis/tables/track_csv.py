@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.errors import AntwalkError
+from analysis.errors import AntwalkError, Report
 from analysis.tables import rows
 from analysis.tables.cells import from_cell, to_cell
 from analysis.tables.metadata import FIELDS, field_name
+from analysis.tables.options import ReadOptions
+from analysis.tables.order import in_order
 from analysis.tables.text_table import TextTable
 from analysis.trajectory import Floats, Trajectory, Unit
 
@@ -54,7 +56,7 @@ def write_track_csv(
         writer.writerows(zip(*columns.values(), strict=True))
 
 
-def read_track_csv(table: TextTable, options: rows.ReadOptions) -> Trajectory | None:
+def read_track_csv(table: TextTable, options: ReadOptions, report: Report) -> Trajectory | None:
     """None if the table is of another kind. Without metres, y is turned over so that +y is up."""
     header = table.header(("frame", "t", "x_px", "y_px")) or table.header(("frame", "t", "x_m", "y_m"))
     if header is None:
@@ -78,6 +80,7 @@ def read_track_csv(table: TextTable, options: rows.ReadOptions) -> Trajectory | 
     if ("x_m" in columns.numbers) != ("y_m" in columns.numbers):
         raise AntwalkError(f"{table.path}: one of the columns x_m and y_m is missing")
 
+    columns = in_order(columns, ("frame", "t"), report)
     unit: Unit = "m"
     xy = rows.read_positions(columns, "x_m", "y_m") if "x_m" in columns.numbers else np.empty((0, 2))
     if np.isnan(xy).all() and {"x_px", "y_px"} <= columns.numbers.keys():

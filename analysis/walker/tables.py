@@ -16,6 +16,7 @@ from analysis.walker.wording import cosine_text, length_text, limits_text
 
 Row = Iterable[str | float | None]
 
+_MUCH_IN_GAPS = 0.05
 _WALKER = "mean_segment_{u},mean_cos,lambda_{u},lambda_lo_{u},lambda_hi_{u},g,g_lo,g_hi"
 _MORE = "transport_{u},transport_lo_{u},transport_hi_{u},speed_lo_{u}_s,speed_hi_{u}_s,raw_speed_{u}_s"
 _SUMMARY = (
@@ -106,6 +107,18 @@ def summary_text(analysis: Analysis) -> str:
     return "\n".join(lines)
 
 
+def gaps_text(group: Group) -> str:
+    """How much time no speed accounts for. Empty unless that is much of some ant's."""
+    in_gaps, in_all = group.observed.walk.gaps()
+    if not (in_gaps > _MUCH_IN_GAPS * in_all).any():
+        return ""
+    worst = f", and {100 * (in_gaps / in_all).max():.0f} % of one ant's" * (len(in_all) > 1)
+    return (
+        f"{in_gaps.sum():.1f} s in gaps{' or near the wall' * bool(group.walls)} "
+        f"({100 * in_gaps.sum() / in_all.sum():.0f} % of the time{worst}) count as neither moving nor stopped"
+    )
+
+
 def _group_lines(group: Group, unit: Unit) -> Iterator[str]:
     estimate = group.correction.overall
     if (path := estimate.free_path) and (g := estimate.persistence):
@@ -120,6 +133,7 @@ def _group_lines(group: Group, unit: Unit) -> Iterator[str]:
     yield (
         f"speed             {length_text(group.speed, unit)}/s moving, "
         f"{length_text(group.overall_speed, unit)}/s overall, {group.time_stopped:.1f} s stopped"
+        + (f"; {gaps}" if (gaps := gaps_text(group)) else "")
     )
     yield (
         f"raw means         segment {length_text(group.raw.mean_length[0], unit)}, "

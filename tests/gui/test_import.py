@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from analysis.segmentation.walk import held_rows
 from gui.study.importing.dialog import ImportDialog
 
 
@@ -58,3 +59,16 @@ def test_roles_can_be_corrected_and_a_cancelled_layout_adds_nothing(launch, tmp_
     even, odd = imported(user, 2)
     assert (even.name, odd.name) == ("b-0", "b-1")
     np.testing.assert_array_equal(odd.xy, [(2 * i, i * i) for i in (1, 3, 5, 7)])
+
+
+def test_missing_rows_that_look_like_rests_are_asked_about(launch, tmp_path):
+    rows = "".join(f"{i / 10 + 5 * (i // 10)},{i},{i % 3}\n" for i in range(30))
+    (path := tmp_path / "a.csv").write_text("time,x (px),y (px)\n" + rows)
+    user = launch()
+    user.drop(path)
+    user.press((dialog := tried(user)).go)
+    assert "stand still" in tried(user).question.text() and not user.session.recordings
+    user.pick(dialog.choices.hold, "the animal stood still")
+    user.press(dialog.go)
+    (track,) = imported(user, 1)
+    assert track.t[held_rows(track)] == pytest.approx([5.9, 11.9])

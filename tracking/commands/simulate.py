@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.errors import AntwalkError, Progress
+from analysis.errors import AntwalkError, Progress, Report
 from analysis.output import refuse_existing, staged_folder
 from analysis.paper.fitted import Fitted, read_fitted
 from analysis.segmentation.noise import Noise
@@ -19,7 +19,6 @@ from analysis.trajectory import Floats, Trajectory, Unit
 from analysis.walker.settings import PAPER_EXIT_RADIUS_M
 from analysis.walker.simulate import Trials, Walker, walk_trials, with_noise
 from analysis.walker.wording import cosine_text, figure, length_text, shown_unit
-from tracking.commands.sources import Report
 
 MOST_ROWS, MOST_RUNS, MOST_WALKERS = 20_000_000, 500_000_000, 100_000
 EXITS_NAME, TRACKS_NAME = "exits.csv", "tracks"

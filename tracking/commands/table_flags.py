@@ -34,6 +34,7 @@ _OPTIONS = (
     click.option(
         "--likelihood", type=Numbers(limits=(0, 1)), metavar="P", help="Below it, a point is a gap."
     ),
+    click.option("--hold/--no-hold", default=None, help="Missing rows mean a still animal (or are gaps)."),
     click.option("--sheet", metavar="NAME", help="One sheet of a workbook (all with tracks)."),
     click.option("--no-details", is_flag=True, help="Ignore the columns of colony, date and so on."),
 )

@@ -14,7 +14,7 @@ import numpy as np
 from analysis.errors import AntwalkError, Progress
 from analysis.tables.files import is_table
 from analysis.tables.options import AS_WRITTEN, Question, ReadOptions
-from analysis.tables.sources import Gathered, Stack, gather_tracks, read_stack
+from analysis.tables.sources import WAITS, Gathered, Stack, gather_tracks, read_stack
 from analysis.trajectory import Trajectory
 from tracking.calibration import Calibration
 from tracking.colour.settings import Click
@@ -90,7 +90,9 @@ def take_in(
 def take_in_stack(stack: Stack, options: ReadOptions, progress: Progress) -> Intake:
     """The user has seen how the tables are understood, and has no flags to give."""
     gathered, intake = read_stack(stack, options, progress), Intake()
-    gathered.taken.clear()
+    gathered.taken = [
+        line.replace("give --hold", "remove it and open it alone") for line in gathered.taken if WAITS in line
+    ]
     gathered.errors = [
         AntwalkError(f"{error.fact}; open it alone") if isinstance(error, Question) else error
         for error in gathered.errors

@@ -1,7 +1,6 @@
 """Times as people write them, and putting one animal's rows in order."""
 
 import re
-from bisect import bisect_left
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,21 +8,18 @@ from numpy.typing import NDArray
 from analysis.errors import AntwalkError
 from analysis.tables.metadata import NUMBER, parse_date, to_float
 from analysis.tables.options import Question
+from analysis.tables.order import Indices
 from analysis.tables.rows import frames_at
 from analysis.tables.text_table import NO_NUMBER, Columns
 from analysis.trajectory import Floats
 
 DAY_S = 86400
-STRAY_SHARE = 0.02
-_FEWEST_ROWS = 5  # among which one can be told to be the stray
 _CLOCK = re.compile(
     r"(?:(?P<date>.*?\d)[T ,_]+)?\+? ?(?P<fields>\d{1,6}(?::[0-5]?\d){1,2})(?P<fraction>[.,]\d+)?"
     r" ?(?P<half>[AP]M)? ?(?:Z|UTC|(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?",
     re.IGNORECASE,
 )
 _DATE = re.compile(r"\d+[-/. ]+\w+[-/., ]+\d+|[a-z]+\.? \d+,? \d+", re.IGNORECASE)
-
-Indices = NDArray[np.intp]
 
 
 def is_written_out(cell: str) -> bool:
@@ -87,30 +83,6 @@ def past_midnight(t: Floats) -> Floats:
     """A clock that falls back from after 23:00 to before 01:00 has begun a new day."""
     turns = (t[:-1] >= DAY_S - 3600) & (t[:-1] < DAY_S) & (t[1:] < 3600)
     return t + DAY_S * np.cumsum(np.append(False, turns))
-
-
-def without_strays(clock: Floats) -> Indices | None:
-    """The most rows that rise as they stand, if the others are few. A row with no time is a stray."""
-    if (clock[1:] > clock[:-1]).all() and np.isfinite(clock[[0, -1]]).all():
-        return np.arange(len(clock))
-    allowed = max(STRAY_SHARE * len(clock), len(clock) >= _FEWEST_ROWS)
-    if np.count_nonzero(clock[1:] <= clock[:-1]) > allowed:
-        return None
-    # Patience sorting: `ends[n]` is the row with the earliest time at which a run of n + 1 rows ends.
-    times: list[float] = []
-    ends: list[int] = []
-    before = np.full(len(clock), -1)
-    timed = np.flatnonzero(np.isfinite(clock))
-    for row, time in zip(timed.tolist(), clock[timed].tolist(), strict=True):
-        place = bisect_left(times, time) if times and time <= times[-1] else len(times)
-        if place == len(times) or time < times[place]:
-            before[row] = ends[place - 1] if place else -1
-            times[place : place + 1], ends[place : place + 1] = [time], [row]
-    if len(clock) - len(ends) > allowed:
-        return None
-    for place in range(len(ends) - 1, 0, -1):
-        ends[place - 1] = before[ends[place]]
-    return np.array(ends)
 
 
 def sorted_rows(clock: Floats, xy: Floats) -> Indices | None:

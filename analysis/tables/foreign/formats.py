@@ -7,6 +7,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+SERIAL = "( ?(id|idx|index|n[oºr]?|num|number|name))?"
+"""What may follow a noun in the heading of a column that numbers such things."""
+
 
 @dataclass(frozen=True)
 class Format:
@@ -14,7 +17,7 @@ class Format:
     signs: tuple[str, ...] = ()
     """Patterns that all occur among the headings, or at the start of the rows above them."""
     y_axis: str | None = "down"
-    frame: str = "frames?( (idx|index|id|no|nr|num|number))?|fnum|image number|slice"
+    frame: str = f"(frame|slice)s?{SERIAL}|fnum|image number"
     animal: tuple[str, ...] | None = None
     """The columns that name the animal together."""
     pose: bool = False
@@ -66,6 +69,8 @@ FORMATS = (
     ),
     Format("trackR", ("track fixed", "frame"), animal=("track fixed",), unseen=("ignore", _YES)),
     Format("trackR", ("id", "size", "frame", "track"), animal=("track",), unseen=("ignore", _YES)),
+    Format("ImageJ Manual Tracking", ("track nº?", "slice nº?")),
+    Format("MTrackJ", ("tid", "pid"), animal=("cid", "tid")),
     Format("EthoVision", ("trial time|recording time", "x (center|centre|nose)"), y_axis="up"),
     Format(
         "nest positions of Chism et al.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from analysis.errors import AntwalkError
-from analysis.tables.foreign.formats import ANY_TABLE
+from analysis.tables.foreign.formats import ANY_TABLE, SERIAL
 from analysis.tables.foreign.headings import Header, Heading, unit_called, words
 from analysis.tables.metadata import NUMBER, to_float
 from analysis.tables.options import ALL_PARTS, METRES, SECONDS, Chosen, Question, ReadOptions
@@ -22,13 +22,13 @@ _TIME = (
     "minutes?|hours?|days?",
 )
 _CREATURES = "ant|animal|individual|ind|subject|worker|fish|fly|mouse|bee|beetle|worm"
-_INDIVIDUAL = rf"({_CREATURES})s?( ?(id|no|nr|number|name))?"
+_INDIVIDUAL = rf"({_CREATURES})s?{SERIAL}"
 _ANIMAL = (
     _INDIVIDUAL,
-    "(track|trajectory|particle|object|tag)( ?(id|no|nr|number|name))?",
+    f"(track|tracklet|trajectory|traj|path|particle|object|tag){SERIAL}|tid",
     "id|identity|name",
 )
-_TRIAL = "(arena|trial|session|recording|video|file|replicate|run)( ?(id|no|nr|number|name))?"
+_TRIAL = f"(arena|trial|session|recording|video|file|replicate|run){SERIAL}"
 _DETAILS = {
     "inclination": "(inclination|incline)( deg(rees)?)?",
     "colony": "colony( ?(id|name))?",
@@ -209,7 +209,7 @@ def _animal_and_part(heading: Heading, pose: bool) -> tuple[str, str]:
         return "".join(heading.above[:-1]), words(heading.above[-1]) if heading.above else heading.axis[1]
     if heading.above:
         name = words(heading.above[0])
-        is_part = _rank(name) < len(_CENTRAL) and not _NUMBERED.search(name)
+        is_part = is_central(name) and not _NUMBERED.search(name)
         return ("", name) if is_part or name in ("nose", "snout", "tail") else (heading.above[0], "")
     name = " ".join(_FILLER.sub("", heading.axis[1]).split())
     numbered = _NUMBERED.search(name)
@@ -220,6 +220,11 @@ def _animal_and_part(heading: Heading, pose: bool) -> tuple[str, str]:
 def _rank(part: str) -> int:
     ranks = (i for i, pattern in enumerate(_CENTRAL) if re.search(rf"(?<!\w)(?:{pattern})(?!\w)", part))
     return next(ranks, len(_CENTRAL))
+
+
+def is_central(part: str) -> bool:
+    """Whether this is a known name for the body, or for a part on its axis."""
+    return _rank(part) < len(_CENTRAL)
 
 
 def _part(path: Path, parts: Sequence[str], wanted: str | None) -> str:

@@ -3,26 +3,27 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import AntwalkError
+from analysis.tables.absences import stand_ins, waits_in_place, with_holds
 from analysis.tables.foreign import clock
-from analysis.tables.foreign.clock import Indices
+from analysis.tables.foreign.formats import ANY_TABLE
 from analysis.tables.foreign.headings import words
-from analysis.tables.foreign.layout import Layout, Point
+from analysis.tables.foreign.layout import Layout, Point, is_central
 from analysis.tables.foreign.sleap_hdf5 import PoseTable
 from analysis.tables.metadata import as_label, parse_metadata
 from analysis.tables.options import ALL_PARTS, METRES, SECONDS, NoPositions, NotATrack, Question, ReadOptions
+from analysis.tables.order import Indices, counted, rows_left_out, some, without_strays
 from analysis.tables.text_table import NO_NUMBER, Columns, TextTable
 from analysis.trajectory import Floats, Metadata, Trajectory
 
 Table = TextTable | PoseTable
 Y_UNSURE = "y taken to point up, which the file does not say (--y-axis down swaps uphill and downhill)"
-_NAMED = 4
 _NO_VALUE = 1e30  # beyond it lie infinity and the largest float, which trackers write for "missing"
 
 
@@ -33,6 +34,8 @@ class Reading:
     """How the table was understood, in words that fit every file of its layout."""
     skipped: list[str] = field(default_factory=list)
     """What this file lost, without its name."""
+    waits: bool = False
+    """Its missing rows look like rests, and were not held."""
 
 
 def read_table(table: Table, layout: Layout, options: ReadOptions, stem: str) -> Reading:
@@ -44,17 +47,9 @@ def read_table(table: Table, layout: Layout, options: ReadOptions, stem: str) ->
     return _Reader(table, layout, options).read(stem)
 
 
-def _some(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items[:_NAMED])) + (", …" if len(items) > _NAMED else "")
-
-
 def _folded(label: str) -> str:
     """A name that is typed again in another letter case is the same name."""
     return unicodedata.normalize("NFKC", as_label(label)).casefold()
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 class _Reader:
@@ -70,13 +65,14 @@ class _Reader:
         titles = [layout.title(column) for column in range(len(layout.header.headings))]
         uses = Counter(titles)
         self.names = [name if uses[name] == 1 else f"{name} [{i}]" for i, name in enumerate(titles, 1)]
+        self.notes: dict[str, None] = {}
         self.columns = self._load(table)
         for numbers in self.columns.numbers.values():
             if max(np.fmax.reduce(numbers, initial=0), -np.fmin.reduce(numbers, initial=0)) > _NO_VALUE:
                 numbers[np.abs(numbers) > _NO_VALUE] = np.nan
         self.lost: Counter[str] = Counter()
         self.strays: list[int] = []
-        self.notes: dict[str, None] = {}
+        self.with_equal_axes = {p for p in layout.points if (self._numbers(p.x) == self._numbers(p.y)).any()}
 
     def _load(self, table: Table) -> Columns:
         layout = self.layout
@@ -87,7 +83,20 @@ class _Reader:
             raise AntwalkError(f"{self.path}: {layout.title(both.pop() or 0)} has been given two roles")
         wanted = ([self.names[c] for c in kind if c is not None] for kind in (numbers, labels - numbers))
         as_numbers, as_labels = wanted
-        return table.columns(layout.header.rows[0].line, self.names, as_numbers, as_labels, finite=False)
+        first = layout.header.rows[0].line
+        if isinstance(table, TextTable):
+            table, totals = table.without_totals(first)
+            if totals:
+                self.notes[rows_left_out(totals, "of totals or means")] = None
+            if self.time is not None or layout.frame is not None:  # or two walks would pass for one
+                table = table.with_one_header(first)
+        columns = table.columns(first, self.names, as_numbers, as_labels, finite=False)
+        for column in (*layout.animal, *layout.details.values()) if self.format == ANY_TABLE else ():
+            name = self.names[column]
+            if name in columns.labels and (filled := columns.labels[name].filled_down()):
+                columns.labels[name] = filled
+                self.notes[f"each {layout.title(column)} also stands for the empty cells below it"] = None
+        return columns
 
     def read(self, stem: str) -> Reading:
         self._check_units()
@@ -100,22 +109,24 @@ class _Reader:
             metadata = self._details(rows)
             for point, xy in zip(self.layout.points, positions, strict=True):
                 animal = "-".join(filter(None, [group, point.animal]))
-                if track := self._track(rows, t, frame, xy):
+                if track := self._track(rows, t, frame, xy, point):
                     walks.append((animal, replace(track, metadata=metadata)))
                 else:
                     empty.append(animal)
         if not walks:
             raise self._no_positions()
         if empty:
-            self.notes[f"left out {_count(len(empty), 'animal')} with no valid position ({_some(empty)})"] = (
+            self.notes[f"left out {counted(len(empty), 'animal')} with no valid position ({some(empty)})"] = (
                 None
             )
         several = len(walks) + len(empty) > 1
         tracks = [self._named(track, stem, animal, several) for animal, track in walks]
         taken = list(self._taken())
-        if any(track.frame[-1] - track.frame[0] > 2 * len(track) for track in tracks):
-            taken.append("missing rows counted as gaps, not as stops")
-        return Reading(tracks, taken, list(self._skipped()))
+        if self.options.hold:
+            tracks = list(map(with_holds, tracks))
+            taken.append("missing rows held as stops, unless the animal resumes elsewhere")
+        waits = not self.options.hold and not self.format.census and any(map(waits_in_place, tracks))
+        return Reading(tracks, taken, list(self._skipped()), waits)
 
     def _named(self, track: Trajectory, stem: str, animal: str, several: bool) -> Trajectory:
         individual = track.metadata.individual or (animal if several else None) or None
@@ -226,7 +237,7 @@ class _Reader:
             else:
                 yield name, rows
         if unnamed:
-            self.notes[f"left out {_count(unnamed, 'row')} whose animal is not known"] = None
+            self.notes[f"left out {counted(unnamed, 'row')} whose animal is not known"] = None
 
     def _details(self, rows: Indices) -> Metadata:
         fields = dict(self.layout.details)
@@ -247,7 +258,9 @@ class _Reader:
         except AntwalkError as error:
             raise Question(self.path, str(error), "details", "to ignore such columns, ") from None
 
-    def _track(self, rows: Indices, t: Floats | None, frame: Floats | None, xy: Floats) -> Trajectory | None:
+    def _track(
+        self, rows: Indices, t: Floats | None, frame: Floats | None, xy: Floats, point: Point
+    ) -> Trajectory | None:
         if len(rows) < len(xy):
             t, frame = (None if each is None else each[rows] for each in (t, frame))
             xy = xy.take(rows, axis=0)
@@ -259,6 +272,11 @@ class _Reader:
         if len(kept) < len(xy) or (kept[1:] < kept[:-1]).any():
             t, frame = (None if each is None else each[kept] for each in (t, frame))
             xy = xy.take(kept, axis=0)
+        if point in self.with_equal_axes:
+            x, y = (self._numbers(column)[rows[kept]] for column in (point.x, point.y))
+            unseen = stand_ins(x, y) & np.isfinite(xy[:, 0])
+            self.lost["a stand-in such as 0, 0 or -1, -1, far from the path"] += int(unseen.sum())
+            xy = np.where(unseen[:, None], np.nan, xy)
         if not np.isfinite(xy[:, 0]).any():
             return None
         if frame is not None:
@@ -274,11 +292,11 @@ class _Reader:
         leading = t if frame is None else frame
         if leading is None:
             return np.arange(len(rows))
-        kept = clock.single_sightings(leading) if self.format.census else clock.without_strays(leading)
+        kept = clock.single_sightings(leading) if self.format.census else without_strays(leading)
         if kept is None:
             # Rows without a position may lack a time, or repeat one.
             seen = np.flatnonzero(np.isfinite(xy[:, 0]))
-            among = clock.without_strays(leading[seen])
+            among = without_strays(leading[seen])
             if among is None and (among := clock.sorted_rows(leading[seen], xy[seen])) is not None:
                 self.notes["its rows were put in the order of time"] = None
             if among is None:
@@ -287,7 +305,7 @@ class _Reader:
                 raise Question(self.path, cause, "animal_column", "if they are of several animals, ")
             kept = seen[among]
         if t is not None and frame is not None and len(kept):
-            if (timed := clock.without_strays(t[kept])) is None:
+            if (timed := without_strays(t[kept])) is None:
                 raise Question(self.path, "its times are out of order, but its frames are sound", "fps")
             kept = kept[timed] if len(timed) < len(kept) else kept
         if len(kept) < len(rows):
@@ -298,9 +316,9 @@ class _Reader:
 
     def _skipped(self) -> Iterator[str]:
         if lines := sorted(set(self.strays)):
-            why = "with the animal and time of another" if self.format.census else "out of the order of time"
-            yield f"left out {_count(len(lines), 'row')} {why} (line {_some(lines)})"
-        yield from (f"gaps for {_count(n, 'point')} with {cause}" for cause, n in self.lost.items() if n)
+            twice = "with the animal and time of another"
+            yield rows_left_out(lines, twice) if self.format.census else rows_left_out(lines)
+        yield from (f"gaps for {counted(n, 'point')} with {cause}" for cause, n in self.lost.items() if n)
         yield from self.notes
 
     def _taken(self) -> Iterator[str]:
@@ -309,13 +327,15 @@ class _Reader:
         for point in layout.points:
             roles["x"].append(layout.title(point.x))
             roles["y"].append(layout.title(point.y))
-        yield from (f"{role} from {_some(titles)}" for role, titles in roles.items() if titles)
+        yield from (f"{role} from {some(titles)}" for role, titles in roles.items() if titles)
         if len(layout.parts) > 1:
-            yield f"body part {layout.part or 'unnamed'}, of {_some([part for part in layout.parts if part])}"
+            yield f"body part {layout.part or 'unnamed'}, of {some([part for part in layout.parts if part])}"
+            if self.format == ANY_TABLE and not options.body_part and not is_central(layout.part):
+                yield "one animal only (if each of those is an animal, choose the body part “all”)"
         if options.fps:
-            counted = "times" if self.time is not None else "rows"
+            ticks = "times" if self.time is not None else "rows"
             source = (
-                f"counted by the {counted}" if layout.frame is None else f"from {layout.title(layout.frame)}"
+                f"counted by the {ticks}" if layout.frame is None else f"from {layout.title(layout.frame)}"
             )
             yield f"frames {source}, at {options.fps:g} a second"
         elif self.time is not None:

@@ -22,6 +22,7 @@ _TIME_UNITS = {
 }
 _LENGTH_UNITS = {"px": "pixels", "um": "µm", "mm": "mm", "cm": "cm", "m": "metres", "in": "inches"}
 _Y_AXES = {"down": "down, as in a picture", "up": "up, or uphill, as in a graph"}
+_MISSING = {"gap": "the animal was not seen", "still": "the animal stood still"}
 
 
 def _optional(parse: Callable[[str], float]) -> Callable[[str], float | None]:
@@ -77,6 +78,7 @@ class Choices(QWidget):
         self.y_axis = _Choice(
             "The wrong choice swaps uphill with downhill, and left turns with right", _Y_AXES
         )
+        self.hold = _Choice("Some trackers write a row only when the animal moves", _MISSING)
         self.details = configured(
             QCheckBox(), checked=True, toolTip="Fill each ant's details from the columns with such names"
         )
@@ -92,6 +94,7 @@ class Choices(QWidget):
             "Lengths are in": self.length_unit,
             "Millimetres per pixel": self.scale_mm,
             "y points": self.y_axis,
+            "Missing rows mean": self.hold,
             "Details": self.details,
         }
         for caption, widget in rows.items():
@@ -119,10 +122,11 @@ class Choices(QWidget):
             **{name: read[0] for name, read in numbers.items()},
             **{name: getattr(self, name).picked or None for name in picks},
             "details": self.details.isChecked(),
+            "hold": self.hold.picked == "still" if self.hold.picked else None,
         }
 
-    def show_layout(self, layout: Layout, asked: str) -> None:
-        """`asked` is the option that the file cannot be read without, if any."""
+    def show_layout(self, layout: Layout, asked: str, waits: bool) -> None:
+        """`asked` is the option that is needed next, if any. With `waits`, missing rows look like rests."""
         if len(layout.parts) > 1:
             parts = {part: part or "plain x and y" for part in layout.parts}
             self.body_part.offer(parts | {ALL_PARTS: "each one is an animal"})
@@ -130,6 +134,7 @@ class Choices(QWidget):
         self.time_unit.suggest(None if asked == "time_unit" else layout.time_unit or "s")
         self.length_unit.suggest(layout.length_unit or "px")
         self.y_axis.suggest(layout.y_axis)
+        self.hold.suggest(None if waits else "gap")
         self.likelihood.line.setPlaceholderText(f"{layout.header.format.likelihood:g}")
         self.fps.line.setPlaceholderText("needed" if asked == "fps" else "none: use the file's times")
         if layout.details:
@@ -139,6 +144,7 @@ class Choices(QWidget):
             (self.body_part, len(layout.parts) > 1),
             (self.likelihood, any(point.likelihood is not None for point in layout.points)),
             (self.time_unit, layout.time is not None),
+            (self.hold, layout.time is not None or layout.frame is not None),
             (self.scale_mm, self.length_unit.currentData() == "px"),
         ):
             self._form.setRowVisible(widget, applies)

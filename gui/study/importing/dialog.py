@@ -26,6 +26,7 @@ _QUESTIONS = {
     "likelihood": "Try another body part, or a lower likelihood.",
     "details": "Mend the file, or untick Details.",
     "y_axis": "Does y point up or down? The file does not say, and it decides which way is uphill.",
+    "hold": "After missing rows the animal is where it was. Did it stand still? That sets the time stopped.",
 }
 
 
@@ -109,7 +110,9 @@ class ImportDialog(QDialog):
             return error.option
         if layout and layout.time is None and not trial.options.fps:
             return "fps"
-        return "y_axis" if layout and not (trial.options.y_axis or layout.y_axis) else ""
+        if layout and not (trial.options.y_axis or layout.y_axis):
+            return "y_axis"
+        return "hold" if trial.reading.waits and trial.options.hold is None else ""
 
     def _show(self, trial: Trial) -> None:
         first, self.trial, asked = not self.preview.rowCount(), trial, self._asked(trial)
@@ -117,7 +120,7 @@ class ImportDialog(QDialog):
             known = layout.header.format
             self.heading.setText("A table of tracks" if known == ANY_TABLE else f"Format: {known.name}")
             self.preview.show_layout(layout)
-            self.choices.show_layout(layout, asked)
+            self.choices.show_layout(layout, asked, trial.reading.waits)
         self.plot.show_paths(trial.paths)
         self._tell(trial, asked)
         if first or self._accepting:

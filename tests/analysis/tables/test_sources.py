@@ -1,3 +1,4 @@
+import re
 import shutil
 import zipfile
 from dataclasses import replace
@@ -7,8 +8,9 @@ import pytest
 
 from analysis.errors import AntwalkError
 from analysis.tables import files
+from analysis.tables.options import ReadOptions
 from analysis.tables.paper_export import export_paper_format
-from analysis.tables.sources import ReadOptions, is_table, read_trajectories
+from analysis.tables.sources import is_table, read_trajectories
 from analysis.tables.track_csv import write_track_csv
 from analysis.trajectory import Metadata
 from tests.analysis.tables.tracks import assert_same, eventful, walk
@@ -58,10 +60,10 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(tmp_path, clean, how)
 
 DAMAGE = {
     r"line 4: t '0\.o8' is not a number": lambda text: text.replace("\t0.08\t", "\t0.o8\t"),
-    "line 4: the time is not after": lambda text: text.replace("\t0.08\t", "\t0.04\t"),
-    "line 4: the time is missing": lambda text: text.replace("\t0.08\t", "\t\t"),
+    "line 4: the time is not after": lambda text: re.sub(r"\t0\.(08|2)\t", "\t0.04\t", text),
+    "line 4: the time is missing": lambda text: text.replace("\t0.08\t", "\t\t").replace("\t0.2\t", "\t\t"),
     "line 4: t is infinite": lambda text: text.replace("\t0.08\t", "\tinf\t"),
-    "line 4: the frame is not after": lambda text: text.replace("2\t0.08\t", "1\t0.08\t"),
+    "line 4: the frame is not after": lambda text: re.sub(r"\d(\t0\.(08|2)\t)", r"1\1", text),
     "line 4: more fields": lambda text: text.replace("\t0.08\t", "\t0\t08\t"),
     "decimal mark ambiguous": lambda text: text.replace("\t0.08\t", "\t0,08\t"),
     "line 31: the file ends in the middle": lambda text: text[: text.rindex("\t1.16\t") + 4],
@@ -77,6 +79,14 @@ def test_a_damaged_track_in_a_folder_is_an_error(tmp_path, clean, cause):
     (tmp_path / "track.txt").write_text(DAMAGE[cause](clean))
     with pytest.raises(AntwalkError, match=rf"track\.txt: .*{cause}"):
         read_trajectories([tmp_path])
+
+
+@pytest.mark.parametrize("stray", ["2\t0.04\t", "2\t\t", "2\t99\t", "1\t0.08\t"])
+def test_a_stray_row_is_reported_and_costs_no_other(tmp_path, clean, stray):
+    (path := tmp_path / "track.txt").write_text(clean.replace("2\t0.08\t", stray))
+    (track,) = read_trajectories([path], report=(said := []).append)
+    assert said == [f"{path}: left out 1 row out of the order of time (line 4)"]
+    assert_same(track, walk().rows(walk().frame != 2))
 
 
 def test_no_header_is_needed_and_a_damaged_first_row_is_not_taken_for_one(tmp_path):

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from analysis.errors import AntwalkError
 from analysis.tables.cells import from_cell, to_cell
-from analysis.tables.sources import ReadOptions, read_trajectories
+from analysis.tables.options import ReadOptions
+from analysis.tables.sources import read_trajectories
 from analysis.tables.track_csv import write_track_csv
 from analysis.trajectory import Metadata
 from tests.analysis.tables.tracks import assert_same, eventful, walk

@@ -11,8 +11,10 @@ import pytest
 
 from analysis.errors import AntwalkError
 from analysis.tables import workbook
-from analysis.tables.foreign import clock, sleap_hdf5
-from analysis.tables.sources import ReadOptions, read_trajectories
+from analysis.tables.foreign import sleap_hdf5
+from analysis.tables.options import ReadOptions
+from analysis.tables.order import without_strays
+from analysis.tables.sources import read_trajectories
 from main import main
 from tests.analysis.tables.test_sources import AS_SAVED
 from tests.analysis.tables.tracks import assert_same
@@ -193,7 +195,7 @@ def test_the_rows_kept_are_the_most_that_rise():
         longest = np.ones(200, int)
         for i in range(200):
             longest[i] += longest[:i][t[:i] < t[i]].max(initial=0)
-        kept = clock.without_strays(t)
+        kept = without_strays(t)
         assert len(kept) == longest.max() and (np.diff(t[kept]) > 0).all() and (np.diff(kept) > 0).all()
 
 

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from analysis.errors import AntwalkError
-from analysis.tables.sources import ReadOptions, read_trajectories
+from analysis.tables.options import ReadOptions
+from analysis.tables.sources import read_trajectories
 
 
 @pytest.fixture
@@ -97,7 +98,7 @@ def test_temnothorax_loses_only_its_stray_row(read, shared_data):
     for track, path in zip(tracks, sorted((shared_data / "tracks/temnothorax").iterdir()), strict=True):
         t, x, y = np.loadtxt(path)[: -1 if "ant01" in path.name else None].T
         same(track, t, x / 1000, y / -1000)
-    assert any("gaps, not as stops" in line for line in said)
+    assert any("give --hold" in line for line in said)
     (lost,) = (line for line in said if "left out" in line)
     assert "ant01.txt: left out 1 row" in lost and "line 1356" in lost
 
