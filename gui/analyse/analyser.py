@@ -12,8 +12,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from analysis.errors import AntwalkError, Progress
 from analysis.trajectory import Metadata, Trajectory
 from analysis.walker.settings import AnalysisSettings
-from gui.analyse.catalogue import Catalogue, Entry
 from gui.model.session import Session
+from gui.results.catalogue import Catalogue, Entry
 from gui.results.document.pages import Page, page_of
 from gui.workers import LatestWorker, collecting_afterwards
 

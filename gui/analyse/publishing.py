@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from analysis.errors import Progress
 from analysis.publication.content import Destination
 from gui.analyse.analyser import Analyser, Outcome
-from gui.analyse.catalogue import Catalogue
 from gui.model.session import Session
+from gui.results.catalogue import Catalogue
 from gui.results.publishing import Offer, Subject
 
 if TYPE_CHECKING:

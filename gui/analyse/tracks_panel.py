@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
 )
 
 from analysis.walker.groups import UNKNOWN, group_members
-from gui.analyse.catalogue import UNTICKED, Catalogue, Entry
 from gui.model.session import Session
+from gui.results.catalogue import UNTICKED, Catalogue, Entry
 from gui.shell import theme
 from gui.shell.widgets import configured, label, plain_tip
 

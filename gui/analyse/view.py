@@ -10,11 +10,11 @@ from PySide6.QtWidgets import (
 )
 
 from gui.analyse.analyser import Analyser
-from gui.analyse.catalogue import Catalogue
 from gui.analyse.publishing import walker_subject
 from gui.analyse.settings_panel import SettingsPanel
 from gui.analyse.tracks_panel import TracksPanel
 from gui.model.workspace import Workspace
+from gui.results.catalogue import Catalogue
 from gui.results.document.view import DocumentView
 from gui.results.publishing import PublishDialog
 from gui.results.status import FAINT, STYLE, StatusLine, stack

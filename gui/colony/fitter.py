@@ -8,12 +8,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from analysis.colony.scenery import Scenery
 from analysis.errors import AntwalkError
-from gui.analyse.catalogue import Catalogue
 from gui.colony import steps
 from gui.colony.notebook import Notebook
 from gui.colony.steps import Counted, Fitted, Positions, Written
 from gui.colony.work import TRACKS
 from gui.model.session import Session
+from gui.results.catalogue import Catalogue
 from gui.workers import LatestWorker
 
 _QUIET_MS = 200

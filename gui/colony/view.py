@@ -1,14 +1,13 @@
 """The Colony view: its status line above, the results in the middle, and settings on the right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QSplitter, QStackedWidget, QWidget
 
-from gui.analyse.catalogue import Catalogue
 from gui.colony import steps
 from gui.colony.actions import ColonyActions
 from gui.colony.advice import advise
@@ -20,6 +19,7 @@ from gui.colony.settings_panel import SettingsPanel
 from gui.colony.widgets import AdviceBar, Notice, describe_counts, notes_box
 from gui.colony.work import EXAMPLE, FILES, PARQUET_ENDINGS, TEXT_ENDINGS, TRACKS, ColonyWork, with_files
 from gui.model.workspace import Workspace
+from gui.results.catalogue import Catalogue
 from gui.results.document.view import DocumentView
 from gui.results.publishing import Offer, PublishDialog, Subject
 from gui.results.status import FAINT, STYLE, StatusLine, stack
@@ -42,7 +42,7 @@ _NO_TRACKS = "No track of this study is ready and ticked. Track a video, or tick
 
 
 class ColonyView(QStackedWidget):
-    """Its owner passes each of the actions to `deed`. The pages are built when there are results."""
+    """Its owner passes each of the actions to `deed`."""
 
     def __init__(
         self, workspace: Workspace, preferences: Preferences, act: ColonyActions, publish: QAction
@@ -60,6 +60,8 @@ class ColonyView(QStackedWidget):
         self.reader, self.publisher, self._starter = (LatestWorker(self) for _ in range(3))
         self.explore: ExplorePage | None = None
         self._reported: steps.Written | None = None
+        self._building, self._builder = self._build_explore(), QTimer(self, interval=10)
+        self._builder.timeout.connect(lambda: next(self._building, None))
         self._lay_out()
         self._starter.done.connect(partial(self._replace, "Open the example colony"))
         self._starter.failed.connect(self._session.failed)
@@ -107,6 +109,7 @@ class ColonyView(QStackedWidget):
 
     def close_workers(self) -> None:
         self._leave()
+        self._builder.stop()
         for each in (self.fitter, self.reader, self.publisher, self._starter):
             each.close()
         self.document.close_workers()
@@ -146,12 +149,23 @@ class ColonyView(QStackedWidget):
         self._results.addWidget(stack(self.status, self.advice, self.pages))
         self._results.addWidget(side)
         self._results.setStretchFactor(0, 1)
-        for splitter, sizes in ((self._report, [200, 900]), (self._results, [1110, 250]), (side, [370, 260])):
+        for splitter, sizes in ((self._report, [200, 900]), (self._results, [1090, 275]), (side, [370, 260])):
             splitter.setChildrenCollapsible(False)
             splitter.setHandleWidth(1)
             splitter.setSizes(sizes)
         self.addWidget(self.welcome)
         self.addWidget(self._results)
+
+    def _build_explore(self) -> Iterator[None]:
+        """While the positions are counted."""
+        page = ExplorePage(self._session, self.notebook, self._act, self._preferences)
+        self.pages.addWidget(page)
+        yield from page.build()
+        yield
+        page.colony_shown.connect(self._show_notes)
+        page.ensurePolished()
+        self.explore = page
+        self._builder.stop()
 
     def _leave(self) -> None:
         self._starter.cancel()
@@ -230,11 +244,12 @@ class ColonyView(QStackedWidget):
 
     def _show_results(self) -> None:
         fitter = self.fitter
+        if fitter.positions and not self.explore:
+            self._builder.start()
         if fitted := fitter.fitted:
-            if not self.explore:
-                self.explore = ExplorePage(self._session, self.notebook, self._act, self._preferences)
-                self.explore.colony_shown.connect(self._show_notes)
-                self.pages.addWidget(self.explore)
+            for _ in self._building:
+                pass
+            assert self.explore
             self.explore.show_fit(fitted, fitter.scenery)
         if self.explore:
             self.explore.setEnabled(bool(fitted))

@@ -19,9 +19,9 @@ from gui.study.table.view import StudyView
 from tracking.study.standing import Stage
 
 if TYPE_CHECKING:
-    from gui.analyse.catalogue import Entry
     from gui.analyse.view import AnalyseView
     from gui.colony.view import ColonyView
+    from gui.results.catalogue import Entry
 
 
 class Views(QStackedWidget):

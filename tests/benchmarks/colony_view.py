@@ -1,8 +1,8 @@
 """How long the window is held up by the Colony view, with 7,000 ant-days.
 
 Run it on a real or virtual display: `QT_QPA_PLATFORM=xcb xvfb-run python -m tests.benchmarks.colony_view`.
-A span is the GUI thread's CPU time, or the process's while a worker may hold the GIL, but never more than the
-time by the clock. So other programs count little.
+A late tick is timed by the lesser of the clock and the process's CPU time, and a response by the GUI thread's
+CPU time, so that other programs count little.
 """
 
 import os
@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QCoreApplication, QTimer
 
 from analysis.colony.example import ExampleColony
 from analysis.colony.scenery import Scenery, Zone
@@ -43,7 +43,7 @@ def responses(name, deed, repeats=20):
         began = time.thread_time()
         deed(i)
         for _ in range(3):
-            application().sendPostedEvents()
+            QCoreApplication.sendPostedEvents()
         times.append(1000 * (time.thread_time() - began))
     print(f"{name}: median {np.median(times):.0f} ms, longest {max(times):.0f} ms")
 
@@ -57,6 +57,7 @@ def main():
         window.resize(1366, 736)
         window.show()
         window.begin()
+        wait(lambda: window.strip.panes.isVisible())
         responses("Building the view", lambda _: window.views.show_colony(), 1)
         view, zone = window.views.colony, Zone(tuple(map(tuple, colony.brood_zone.tolist())))
         work = ColonyWork(FILES, (str(path),), model=ColonySettings(3, resamples=2), scenery=Scenery((zone,)))

@@ -12,6 +12,7 @@ from gui.colony.explore.colony import ABSENT, Colony
 from gui.colony.explore.pane import NAME_PX, NOTHING, Dots, Pane, WholeAxis
 from gui.panes.plots import small_font
 
+_EVERY_POINT = QRectF(-2, -2, 5, 6)
 _DEPTH = 0.7
 """The simplex of two behaviours is a line, so the days are spread this far below it."""
 _NO_WEIGHTS = "No ant has enough positions in a period to trust its weights."
@@ -45,7 +46,8 @@ class _DotsPane(AntPane):
         self.rows: Indices = np.empty(0, np.intp)
         """The ant-day of each point."""
         self.ant: int | None = None
-        self._dots, self.chosen, self._ring = Dots(self), self.add_rings(7), self.add_rings(13)
+        self._dots = self.add(Dots(_EVERY_POINT))
+        self.chosen, self._ring = self.add_rings(7), self.add_rings(13)
 
     def ant_day_at(self, place: QPointF) -> int | None:
         return None if (found := self.nearest(self.xy, place)) is None else int(self.rows[found])
@@ -59,7 +61,7 @@ class _DotsPane(AntPane):
 
     def _show_dots(self, rows: Indices, xy: Floats) -> None:
         self.rows, self.xy = rows, xy
-        self._dots.show(xy, self.colony.fit.dominant[rows], self.colony.colours)
+        self._dots.show_points(xy, self.colony.fit.dominant[rows], self.colony.colours)
         self.mark(None)
 
 
@@ -110,7 +112,7 @@ class SimplexPane(_DotsPane):
             text.setText(words)
             text.setAnchor((0.5, -0.15 if place[1] > self.whole.center().y() else 1.15))
             text.setPos(*place)
-            text.show()
+            text.setVisible(True)
 
 
 class ZonePane(_DotsPane):

@@ -62,7 +62,7 @@ class MapPane(Pane):
 
     def show_picture(self, image: QImage | None, edges: Floats) -> None:
         self.picture.setPixmap(QPixmap.fromImage(image) if image else QPixmap())
-        self.image.setOpacity(0.7 if image else 1.0)
+        self.image.setOpacity(0.65 if image else 1.0)
         self._place_picture(edges if image else np.empty(0))
 
     def use(self, tool: str) -> None:

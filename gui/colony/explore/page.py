@@ -1,6 +1,6 @@
 """The Explore page: one colony's maps and zone above, and its ants below, all linked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -66,11 +66,20 @@ class ExplorePage(QWidget):
         super().__init__()
         self.fitted: Fitted | None = None
         self.ant: int | None = None
-        self._notebook, self._act = notebook, act
+        self._session, self._notebook, self._act, self._preferences = session, notebook, act, preferences
         self._scenery, self._ant_name = Scenery(), ("", "")
-        self.maps = Maps(notebook, act, preferences)
-        self.zone, self.simplex = ZonePane(), SimplexPane()
+
+    def build(self) -> Iterator[None]:
+        """A plot at a time, so that the window is never held up for long."""
+        session = self._session
+        self.zone = ZonePane()
+        yield
+        self.simplex = SimplexPane()
+        yield
         self.chart, self.weights = ChartPane(), WeightsPane()
+        yield
+        self.maps = Maps(self._notebook, self._act, self._preferences)
+        yield
         self._ant_panes = self.zone, self.simplex, self.chart, self.weights
         self.comparer = LatestWorker(self)
         self._lay_out()

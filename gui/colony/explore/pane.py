@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPalette
-from PySide6.QtWidgets import QFrame, QGraphicsItem, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter, QPalette, QPen
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from analysis.colony.results import Indices
-from analysis.colony.settings import MOST_BEHAVIOURS
 from analysis.trajectory import Floats
 from gui.panes.plots import Colours, small_font, translucent
 from gui.shell.widgets import label
@@ -18,6 +17,7 @@ from gui.shell.widgets import label
 REACH = 9
 """Pixels within which the pointer is on a mark."""
 NAME_PX = 66
+_MANY = 1500
 NOTHING = np.empty((0, 2))
 
 
@@ -49,7 +49,7 @@ class Pane(pg.GraphicsLayoutWidget):
         self.setAccessibleName(name)
         self.setMinimumSize(150, 130)
         self.setAcceptDrops(False)
-        self.ci.setContentsMargins(4, 4, 8, 2)
+        self.ci.setContentsMargins(4, 7, 8, 2)
         self.ci.setSpacing(0)
         self.box = self.ci.addViewBox(0, 1, enableMenu=False)
         self.box.disableAutoRange()
@@ -63,7 +63,7 @@ class Pane(pg.GraphicsLayoutWidget):
             axis.setStyle(tickFont=small_font(self), tickLength=3, maxTickLevel=0)
             axis.label.setFont(small_font(self))
         if bottom is not None:
-            bottom.setStyle(tickTextHeight=10, autoExpandTextSpace=False)
+            bottom.setStyle(tickTextHeight=QFontMetrics(small_font(self)).height(), autoExpandTextSpace=False)
 
     def add(self, item: pg.GraphicsObject) -> pg.GraphicsObject:
         """Later items lie over earlier ones."""
@@ -125,6 +125,8 @@ class Pane(pg.GraphicsLayoutWidget):
                 pen = pg.mkPen(item.opts["pen"])
                 pen.setColor(colours.ink)
                 item.setPen(pen)
+                if isinstance(item, pg.PlotCurveItem) and pen.widthF() > 1:
+                    item.setShadowPen(translucent(colours.paper, 0.6), width=pen.widthF() + 2)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self._themed:
@@ -195,17 +197,29 @@ class Titled(QFrame):
         self.words.setVisible(bool(text))
 
 
-class Dots:
-    """Many points, each in its behaviour's colour. They are painted once, not at each move of the pointer."""
+class Dots(pg.GraphicsObject):
+    """Points in their behaviours' colours. Unlike `ScatterPlotItem`, it does no work for each in Python."""
 
-    def __init__(self, pane: Pane) -> None:
-        self._items = [pane.add(pg.ScatterPlotItem(pen=None)) for _ in range(MOST_BEHAVIOURS)]
-        for item in self._items:
-            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+    def __init__(self, whole: QRectF) -> None:
+        super().__init__()
+        self._whole, self._groups = whole, list[tuple[QPen, Floats]]()
 
-    def show(self, xy: Floats, behaviours: Indices, colours: Sequence[str]) -> None:
-        size, opacity = (6, 0.8) if len(xy) < 1000 else (4, 0.55)
-        for z, item in enumerate(self._items):
-            item.clear()
-            if len(own := xy[behaviours == z]):
-                item.setData(pos=own, size=size, brush=translucent(pg.mkColor(colours[z]), opacity))
+    def show_points(self, xy: Floats, behaviours: Indices, colours: Sequence[str]) -> None:
+        few = len(xy) < _MANY
+        size, opacity, cap = (6, 0.8, Qt.PenCapStyle.RoundCap) if few else (3, 0.5, Qt.PenCapStyle.SquareCap)
+        pens = (QPen(translucent(QColor(colour), opacity), size, c=cap) for colour in colours)
+        self._groups = [(pen, xy[behaviours == z]) for z, pen in enumerate(pens)]
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._whole
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_screen = painter.transform()
+        painter.resetTransform()
+        for pen, xy in self._groups:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, pen.capStyle() == Qt.PenCapStyle.RoundCap)
+            painter.setPen(pen)
+            x, y = xy[:, 0] * to_screen.m11() + to_screen.dx(), xy[:, 1] * to_screen.m22() + to_screen.dy()
+            if len(xy):
+                painter.drawPointsNp(x, y)

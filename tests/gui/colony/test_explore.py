@@ -26,6 +26,9 @@ def test_a_click_follows_an_ant_in_every_plot(opened):
     np.testing.assert_allclose(
         np.column_stack(page.simplex.path.getData()), xy[fit.ant == page.ant], atol=1e-9
     )
+    assert any(text.isVisible() and "1" in text.toPlainText() for text in page.simplex._ends)
+    far = int(f.argmax())
+    assert colour_at(page.simplex, xy[far]).blue() > 2 * colour_at(page.simplex, xy[far]).red()
 
     nurse = SMALL.true_weights()[..., 0].mean(axis=1) > 0.7
     click(page.chart, (2, 1))
