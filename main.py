@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from analysis.errors import AntwalkError, Progress
+from analysis.folders import logging_errors
 from analysis.output import AlreadyExists
 from analysis.walker.settings import GROUP_FIELDS, AnalysisSettings
 from tracking.colour import settings as mask
@@ -311,7 +312,8 @@ def progress_bar(label: str, steady: bool = True) -> Iterator[tuple[Progress, Ca
 
 def main(args: list[str] | None = None) -> int:
     try:
-        return cli.main(args, prog_name="antwalk", standalone_mode=False) or 0
+        with logging_errors():
+            return cli.main(args, prog_name="antwalk", standalone_mode=False) or 0
     except click.ClickException as error:
         say(f"antwalk: {error.format_message()}")
         return error.exit_code

@@ -46,7 +46,7 @@ class Counts:
     ant_day: NDArray[np.int32]
     word: NDArray[np.int32]
     fold: NDArray[np.uint8]
-    """Blocks of time are dealt to `FOLDS` folds, so that whole blocks can be held out."""
+    """Consecutive blocks of time go to consecutive folds, so that whole blocks can be held out."""
     weight: Floats
     """A number of positions. Where the last position is held, it is time, in usual sampling intervals."""
     notes: tuple[str, ...] = ()

@@ -20,14 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from analysis.errors import AntwalkError
-from analysis.folders import data_folder
+from analysis.folders import log_path
 from gui.shell.widgets import Field, configured, label, positive_number
 
 _LINES_SHOWN = 8
-
-
-def log_path() -> Path:
-    return data_folder() / "antwalk.log"
 
 
 def present(dialog: QDialog) -> None:

@@ -16,6 +16,12 @@ _MOST_TURN = np.radians(30)
 _MOST_ZOOM, _MOST_STRETCH = 1.6, 1.15
 
 
+def anywhere(picture: tuple[int, int], size_mm: tuple[float, ...]) -> Calibration:
+    """The template for a canvas of which only the size is known. Uphill is the top of the picture."""
+    width, height = map(float, picture)
+    return Calibration(((0.0, 0.0), (width, 0.0), (width, height), (0.0, height)), size_mm)
+
+
 def with_corners(arena: Arena, found: Sequence[Point] | None, picture: tuple[int, int]) -> tuple[Arena, str]:
     """The arena with its template used up, or with the calibration that it had, and any doubt."""
     if arena.calibration:
@@ -51,10 +57,12 @@ def _placed(
     across, along = np.abs(sides[::2]).mean(), np.abs(sides[1::2]).mean()
     if abs(np.angle(sides.sum())) > _MOST_TURN:
         raise AntwalkError("the canvas is turned too far from the copied one to tell which side is uphill")
+    points = tuple((round(corner.real, 2), round(corner.imag, 2)) for corner in corners.tolist())
+    if template == anywhere(picture, template.size_mm):
+        return replace(template, points=points), ""
     if _unlike(across / along) > _MOST_STRETCH or _unlike(np.sqrt(across * along)) > _MOST_ZOOM:
         raise AntwalkError("the corners that were found have another shape or size than the copied ones")
     far = np.abs(corners - marked).max() > _NEAR * abs(marked[2] - marked[0])
-    points = tuple((round(corner.real, 2), round(corner.imag, 2)) for corner in corners.tolist())
     doubt = "The canvas's corners were found far from the copied ones; check them." if far else ""
     return replace(template, points=points), doubt
 

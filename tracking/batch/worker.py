@@ -16,7 +16,8 @@ from tracking.batch.messages import Advanced, Alive, Failed, Follow, Proposed, S
 from tracking.batch.set_up import set_up
 from tracking.follow.tracker import Tracker
 from tracking.footage import Footage
-from tracking.study.model import Recording, VideoFile
+from tracking.study.model import Recording
+from tracking.study.recordings import check_files
 from tracking.study.runs import batches, piece_of
 from tracking.video import effort
 
@@ -54,7 +55,7 @@ class Worker:
         source = recording.files, recording.options
         if not self._open or self._open[0] != source:
             self._close()
-            _check_files(recording)
+            check_files(recording)
             self._open = source, Footage(recording.paths, recording.options, kept_bytes=0)
         footage = self._open[1]
         if len(footage.video) != recording.frames:
@@ -77,7 +78,7 @@ class Worker:
             with closing(batches(tracker, stop, _PIECE_S)) as source:
                 for batch in source:
                     if problems != (problems := len(footage.video.problems)):
-                        _check_files(job.recording)  # frames on an unplugged disk are not lost frames
+                        check_files(job.recording)  # frames on an unplugged disk are not lost frames
                     self._say(piece_of(batch, tracker, footage))
                     if effort.threads >= 2 * threads and _is_worth_a_seek(footage, tracker.next_frame, stop):
                         break  # cores have come free: go on with a new decoder
@@ -110,14 +111,6 @@ class Worker:
 def _is_worth_a_seek(footage: Footage, frame: int, stop: int) -> bool:
     keys = footage.video.key_frames
     return bool(4 * (frame - keys[keys <= frame][-1]) < stop - frame)
-
-
-def _check_files(recording: Recording) -> None:
-    for file, path in zip(recording.files, recording.paths, strict=True):
-        if not path.exists():
-            raise AntwalkError(f"{path}: there is no such file")
-        if VideoFile.at(path).fingerprint != file.fingerprint:
-            raise AntwalkError(f"{path}: not the same video as when it was added to the study")
 
 
 def main() -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress, Report
 from analysis.tables.options import AS_WRITTEN, ReadOptions
-from tracking.calibration import Calibration, calibration_from
+from tracking.batch.canvas import anywhere
+from tracking.calibration import calibration_from
 from tracking.colour.presets import load_preset
 from tracking.study.bulk.copying import Copying, copied, on_offer
 from tracking.study.bulk.fields import with_tracks, with_values
@@ -138,11 +139,9 @@ def _named(recordings: Sequence[Recording], name: str, study: Path) -> Recording
 
 
 def _calibrated(recording: Recording, request: AddRequest) -> Recording:
-    """With a size alone, uphill is the top of the picture."""
     calibration, template, scale = None, None, request.options.scale_mm
     if request.size and not request.corners and not scale:
-        width, height = map(float, recording.picture)
-        template = Calibration(((0.0, 0.0), (width, 0.0), (width, height), (0.0, height)), request.size)
+        template = anywhere(recording.picture, request.size)
     else:
         calibration = calibration_from(request.corners, request.size, scale)
     arenas = (replace(arena, calibration=calibration, template=template) for arena in recording.arenas)

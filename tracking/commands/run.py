@@ -1,6 +1,5 @@
 """`antwalk run`: track whatever is pending in a study."""
 
-import logging
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,7 +7,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from analysis.errors import Report
-from analysis.folders import data_folder
 from tracking.batch.engine import Batch, News, pending
 from tracking.batch.turn import is_wanted
 from tracking.study.model import Recording
@@ -25,7 +23,6 @@ def run_study(path: Path, workers: int | None, retry: bool, report: Report) -> b
         batch, finished = Batch(study, workers), []
         batch.add(names)
         with (
-            _error_log(),
             _stopped_by_signals(batch) as signals,
             _progress(batch, names, report) as show,
             closing(batch.run()) as run,
@@ -37,18 +34,6 @@ def run_study(path: Path, workers: int | None, retry: bool, report: Report) -> b
             report(f"Stopped with {len(finished)} of {len(names)} tracked. Run it again to go on from here.")
             raise KeyboardInterrupt
         return _summarise(study, set(finished), report)
-
-
-@contextmanager
-def _error_log() -> Iterator[None]:
-    logger = logging.getLogger("antwalk")
-    with closing(logging.FileHandler(data_folder() / "antwalk.log", encoding="utf-8", delay=True)) as log:
-        log.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-        logger.addHandler(log)
-        try:
-            yield
-        finally:
-            logger.removeHandler(log)
 
 
 @contextmanager

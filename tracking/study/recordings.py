@@ -25,11 +25,17 @@ def new_recording(video: Video) -> Recording:
     return Recording(name, files, (video.width, video.height), len(video), video.options)
 
 
-def open_footage(recording: Recording) -> Footage:
-    """Refuses a file that is no longer the video that was added, as its points would not fit it."""
+def check_files(recording: Recording) -> None:
+    """Refuse a file that is no longer the video that was added, as its points would not fit it."""
     for file, path in zip(recording.files, recording.paths, strict=True):
-        if path.exists() and VideoFile.at(path).fingerprint != file.fingerprint:
+        if not path.exists():
+            raise AntwalkError(f"{path}: there is no such file")
+        if VideoFile.at(path).fingerprint != file.fingerprint:
             raise AntwalkError(f"{path}: not the same video as when it was added to the study")
+
+
+def open_footage(recording: Recording) -> Footage:
+    check_files(recording)
     return Footage(recording.paths, recording.options)
 
 

@@ -1,0 +1,105 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from main import main
+from tests.scenes import small
+from tracking.study.recordings import study_trajectories
+from tracking.study.store import Study
+from tracking.synthetic.render import render
+
+NAMES = ("1-A-26-50-20120615-01.mp4", "3-B-25-48-20120616-02.mp4")
+SIZE = ",".join(map(str, small().canvas_mm))
+
+
+def antwalk(*arguments):
+    return main(list(map(str, arguments)))
+
+
+def recordings(path):
+    with Study(path) as study:
+        return study.recordings()
+
+
+@pytest.fixture(scope="module")
+def filmed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("vidéos 蟻")
+    return folder, [render(replace(small(), seed=n), folder / name) for n, name in enumerate(NAMES, 1)]
+
+
+@pytest.fixture
+def videos(filmed, tmp_path):
+    return shutil.copytree(filmed[0], tmp_path / "videos")
+
+
+@pytest.fixture
+def study(tmp_path):
+    return tmp_path / "étude 1.antwalk"
+
+
+def test_a_folder_is_added_tracked_and_exported_with_no_click(filmed, videos, study, tmp_path, capsys):
+    (videos / "broken.mp4").write_bytes(b"not a video")
+    before = {file: file.read_bytes() for file in videos.iterdir()}
+    assert antwalk("add", study, videos, "--pattern", "paper", "--size", SIZE, "--field", "Diet=sugar") == 3
+    said = capsys.readouterr().err
+    assert "broken.mp4" in said and "2 added, 1 unreadable" in said
+    assert antwalk("run", study) == 0
+    with Study(study) as opened:
+        tracks = study_trajectories(opened)
+    assert [(t.metadata.inclination_deg, t.metadata.colony, t.metadata.own) for t in tracks] == [
+        (0, "A", (("diet", "sugar"),)),
+        (30, "B", (("diet", "sugar"),)),
+    ]
+    for track, truth in zip(tracks, filmed[1], strict=True):
+        assert len(track) > 90 and np.abs(track.xy - truth.xy_m[0][track.frame]).max() < 0.0005
+    assert antwalk("export", study, "-o", tmp_path / "out") == 0
+    assert {file: file.read_bytes() for file in videos.iterdir()} == before
+
+
+def test_adding_again_doubles_nothing_relinks_and_changes_details_only_when_asked(videos, study, tmp_path):
+    assert antwalk("add", study, videos, "--colony", "A") == 0
+    moved = videos.rename(tmp_path / "elsewhere")
+    sheet = tmp_path / "details.csv"
+    sheet.write_text(f"My ants\n\nFile;Colony;Temperature\n{NAMES[0]};C;25,5\n{NAMES[1].upper()};D;26\n")
+    assert antwalk("add", study, moved, "--details", sheet) == 0
+    assert [(r.paths[0].parent, r.tracks[0].metadata.colony) for r in recordings(study)] == [(moved, "A")] * 2
+    assert antwalk("add", study, moved, "--details", sheet, "--overwrite") == 0
+    known = [recording.tracks[0].metadata for recording in recordings(study)]
+    assert [(each.colony, each.temperature_c) for each in known] == [("C", 25.5), ("D", 26)]
+
+
+def test_a_set_up_is_copied_parts_are_joined_and_tables_come_in(videos, study, tmp_path):
+    first, second = sorted(videos.iterdir())
+    assert antwalk("add", study, first, "--scale", "0,5") == 0
+    table = tmp_path / "t.csv"
+    table.write_text("time,x_mm,y_mm\n" + "".join(f"{n / 10},{n},{n * n}\n" for n in range(9)))
+    assert antwalk("add", study, second, table, "--like", first.name, "--animals", 2) == 0
+    a, b, imported = recordings(study)
+    assert a.arenas[0].calibration == b.arenas[0].calibration is not None
+    assert (len(b.tracks), imported.frames) == (2, 9)
+    assert antwalk("add", tmp_path / "j.antwalk", first, second, "--join") == 0
+    assert [each.frames for each in recordings(tmp_path / "j.antwalk")] == [a.frames + b.frames]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--corners", "0,0,10,10,20,20,30,30", "--size", "10,10"], "line"),
+        (["--pattern", "{colony}_{date}"], "does not fit"),
+        (["--date", "03/04/2012"], "ambiguous"),
+        (["--like", "other"], "no recordings called"),
+    ],
+)
+def test_a_bad_flag_is_one_line_and_makes_no_study(videos, study, flags, cause, capsys):
+    assert antwalk("add", study, videos, *flags) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line and not study.exists()
+
+
+def test_a_video_is_never_taken_for_the_study(videos, capsys):
+    first, second = sorted(videos.iterdir())
+    before = first.read_bytes()
+    assert antwalk("add", first, second) == 1
+    assert ".antwalk" in capsys.readouterr().err and first.read_bytes() == before
