@@ -134,6 +134,8 @@ def _mixed_maps(subject: Subject, floors: Sequence[Sequence[Floor]]) -> list[Plo
         + f" Cells with fewer positions than {SURE_POSITIONS}, and than the median cell, are fainter. "
         "Those with none are empty."
     )
+    if len(groups) > 1 and not all(comparable(group[0].names) for group in groups):
+        caption += " B1 in one colony need not be B1 in another."
     title, caption = "Figure 6. The behaviour of each place", caption + _on_scenery(floors)
     return paged("figure-6-map", title, caption, draw_mixed_maps, groups, 12)
 

@@ -70,7 +70,10 @@ def number_of_behaviours(subject: Subject) -> str:
             f"{counted(k, 'behaviour')} in {counted(count, 'colony', 'colonies')}"
             for k, count in sorted(Counter(chosen).items())
         ]
-        return f"The held-out likelihood chooses {joined(tally)}."
+        rest = len(subject.fits) - len(chosen)
+        return f"The held-out likelihood chooses {joined(tally)}." + f" In {rest} more it cannot." * bool(
+            rest
+        )
     return "The number of behaviours could not be chosen from these data, so there is no Figure 3."
 
 

@@ -11,8 +11,8 @@ from analysis.publication.content import Cell, Section
 
 KAFSI = (
     "Kafsi M, Braunschweig R, Mersch D, Grossglauser M, Keller L, Thiran P (2016). Uncovering latent "
-    "behaviors in ant colonies. Proceedings of the 2016 SIAM International Conference on Data Mining. "
-    "doi:10.1137/1.9781611974348.51"
+    "behaviors in ant colonies. Proceedings of the 2016 SIAM International Conference on Data Mining, "
+    "450–458. doi:10.1137/1.9781611974348.51"
 )
 
 

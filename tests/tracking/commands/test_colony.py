@@ -24,7 +24,19 @@ from tests.analysis.colony.sections.made import colony, together
 from tracking.study.recordings import import_trajectories
 from tracking.study.store import Study
 
-QUICK = ("--behaviours", 2, "--pooling", 1, "--starts", 2, "--resamples", 0, "--location-only")
+QUICK = (
+    "--behaviours",
+    2,
+    "--pooling",
+    1,
+    "--starts",
+    2,
+    "--resamples",
+    0,
+    "--location-only",
+    "--figure-columns",
+    1,
+)
 AWKWARD = "=<b>$x$/../é"
 
 
@@ -179,7 +191,7 @@ def test_large_inputs_are_known_by_their_size_and_ends(tmp_path, monkeypatch):
 def test_the_report_says_that_the_example_is_generated(tmp_path):
     counts, analysis = together(colony(behaviours=1, areas=1))
     published, _ = publish_colonies(
-        counts, analysis, CountSettings(), Scenery(), Destination(tmp_path), ColonyOrigin()
+        counts, analysis, CountSettings(), Scenery(), Destination(tmp_path, 1), ColonyOrigin()
     )
     assert "No real ant was observed" in published.report.read_text("utf-8")
 
