@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.errors import AntwalkError
+from analysis.segmentation.walk import held_rows
 from analysis.trajectory import Status, Trajectory
 
 SAME_TIME_S = 1e-6
@@ -21,9 +22,10 @@ def resample(trajectory: Trajectory, rate_hz: float) -> Trajectory:
     if not 0 < rate_hz < np.inf:
         raise AntwalkError(f"the rate must be greater than 0, not {rate_hz}")
     found = trajectory.status != Status.LOST
-    steps = np.diff(trajectory.frame)
-    after_gap = np.concatenate([[True], ~found[:-1] | (steps > steps.min(initial=2**62))])[: len(found)]
-    used = found & (~trajectory.repeat | after_gap)
+    steps, held = np.diff(trajectory.frame), held_rows(trajectory)
+    skipped = (steps > steps.min(initial=2**62)) & ~held[1:]
+    after_gap = np.concatenate([[True], ~found[:-1] | skipped])[: len(found)]
+    used = found & (~trajectory.repeat | after_gap | held)
     source, stretch = trajectory.rows(used), np.cumsum(after_gap)[used]
     if not len(source):
         return source

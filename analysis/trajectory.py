@@ -51,7 +51,10 @@ class Trajectory:
     """Shape (n, 2), in `unit`."""
     status: NDArray[np.uint8]
     repeat: NDArray[np.bool_]
-    """The camera repeated the picture before: the row is neither a stop nor a sample of the noise."""
+    """The camera repeated the picture before: the row is neither a stop nor a sample of the noise.
+
+    With the status `INTERPOLATED`, it ends a rest for which a table has no rows (`held_rows`).
+    """
     unit: Unit
     metadata: Metadata = field(default_factory=Metadata)
     arena: Floats | None = None

@@ -10,6 +10,7 @@ from analysis.trajectory import Floats, Unit
 from analysis.walker.estimates import Interval
 from analysis.walker.results import Analysis, Group
 from analysis.walker.statistics import length_survival, turn_density, wrapped_cauchy
+from analysis.walker.tables import gaps_text
 from analysis.walker.wording import cosine_text, length_text, limits_text, shown_unit
 from gui.panes.path_plot import NO_SEGMENTS
 from gui.panes.plots import Chart, Rose, round_below
@@ -165,11 +166,12 @@ def _numbers(group: Group, analysis: Analysis, live: bool) -> str:
         headline = "<b>Raw values only.</b><br>λ and g " + (
             "follow when tracking ends." if live else "are being corrected…"
         )
+    gaps = f"<br>{group.observed.walk.gaps()[0].sum():.1f} s in gaps" * bool(gaps_text(group))
     kind = "Speed" if estimate.speed else "Raw speed"
     return (
         f"{headline}<p style='margin-top:5px'>"
         f"{kind} {length_text(group.speed, unit)}/s moving<br>"
-        f"{length_text(group.overall_speed, unit)}/s with {group.time_stopped:.1f} s stopped</p>"
+        f"{length_text(group.overall_speed, unit)}/s with {group.time_stopped:.1f} s stopped{gaps}</p>"
         f"<p style='margin-top:5px'>Raw means of {len(group.segments):,} segments:<br>"
         f"{length_text(raw.mean_length[0], unit)}, cosine {cosine_text(raw.mean_cos[0])}</p>"
     )

@@ -58,3 +58,11 @@ def test_a_repeated_picture_is_not_a_stop():
 def test_an_absurd_rate_is_refused(rate):
     with pytest.raises(AntwalkError):
         resample(straight(25), rate)
+
+
+def test_a_rest_that_a_held_row_stands_for_is_no_gap():
+    frame = np.array([0, 1, 2, 50, 51, 52])
+    xy = np.column_stack([[0.0, 1, 2, 2, 3, 4], np.zeros(6)])
+    status = np.where(frame == 50, Status.INTERPOLATED, Status.TRACKED).astype(np.uint8)
+    even = resample(Trajectory("ant", frame, frame / 25, xy, status, frame == 50, "m"), 10)
+    assert (even.xy[1:, 0] == 2).all() and len(even) == 21

@@ -111,8 +111,8 @@ def _decided(
         )
     if not used.hold and found.ants["rows"][plan.ants].sum() < FOLDS * ant_days:
         yield (
-            f"An ant has fewer than {FOLDS} positions in a usual period, so whole periods of an ant are held "
-            "out in turn, and its weights are rough. A longer period gives each more positions."
+            f"An ant has fewer than {FOLDS} positions in a usual period, so its weights are rough. "
+            "A longer period gives each more positions."
         )
     if True not in roll.dated and plan.first_period * used.period_s > UNIX_TIMES_S and used.period_s >= DAY_S:
         yield "The times seem to be seconds since 1970, so days begin at midnight UTC."
