@@ -58,7 +58,7 @@ class ColonyActions:
                 ("Load one of the foraging area…", "Shift+F4"),
             )
         ]
-        self.put_down = new("Stop drawin&g or aligning", "Esc", "", "Put the tool down")
+        self.put_down = new("Put the tool down", "Esc", "", "As choosing it again does")
         self.align = new("Align the picture", "F3", "arrow-all", "Drag the picture, or its corners", "Align")
         self.remove_pictures = new(
             "Re&move the pictures", "Shift+F3", "image-remove", "Remove the colony's pictures"
@@ -72,10 +72,10 @@ class ColonyActions:
             [self.columns, self.again, self.cancel, self.close],
             [self.explore, self.report],
             [self.previous_colony, self.next_colony, self.previous_ant, self.next_ant, self.follow],
-            [self.draw, self.remove_zone, self.put_down],
+            [self.draw, self.remove_zone],
             [*self.pictures, self.align, self.remove_pictures, self.y_down, self.fit],
         ]
-        self.all = [action for group in self.menu for action in group]
+        self.all = [*(action for group in self.menu for action in group), self.put_down]
         for action in (self.explore, self.report, self.follow, self.draw, self.align, self.y_down):
             action.setCheckable(True)
         pages = QActionGroup(window)

@@ -183,7 +183,7 @@ class ChartPane(AntPane):
         self._surround(self._cell, ant, day, day)
 
     def _surround(self, line: pg.PlotCurveItem, ant: int | None, first: int, last: int) -> None:
-        line.clear()
+        line.setData([], [])
         if ant is not None:
             row = np.argmax(self.colony.order == ant) + 0.5
             x = np.array([first - 0.5, last + 0.5])[[0, 1, 1, 0, 0]]

@@ -62,6 +62,7 @@ class Maps(QWidget):
         self._images: dict[str, QImage | str] = {}
         self.panes = [MapPane(), MapPane()]
         self.titled = [Titled(pane, button(a)) for pane, a in zip(self.panes, act.pictures, strict=True)]
+        self.addAction(act.put_down)
         self.loader = LatestWorker(self)
         self.loader.done.connect(self._take_images)
         self.loader.failed.connect(self.failed)

@@ -222,4 +222,4 @@ class Dots(pg.GraphicsObject):
             painter.setPen(pen)
             x, y = xy[:, 0] * to_screen.m11() + to_screen.dx(), xy[:, 1] * to_screen.m22() + to_screen.dy()
             if len(xy):
-                painter.drawPointsNp(x, y)
+                painter.drawPointsNp(x, y)  # type: ignore[arg-type]

@@ -99,6 +99,7 @@ def test_a_picture_stands_upright_and_is_aligned_by_dragging(opened, tmp_path):
     (picture,) = read_work(opened.session.study).scenery.pictures
     np.testing.assert_allclose(picture.edges, np.add(before, (4, -16, -3, -13)), atol=1e-3)
     opened.keys("Esc", "Shift+F7")
+    assert not opened.window.views.colony_act.align.isChecked()
     assert at(nest, (0, 50)).y() > at(nest, (0, 0)).y()
     path.write_text("no picture")
     opened.keys("F4")

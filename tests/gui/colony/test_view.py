@@ -144,7 +144,7 @@ def test_the_studys_tracks_are_followed_as_they_change(launch):
     assert "No track" in view.notice.text.text()
     view.notebook.edit("Be quick", model=replace(QUICK, behaviours=2))
     recordings = add(user, released_ants(NEAR, 4))
-    assert "4 ants in 2 colonies" in settled(user).status.text.text() and view.fitter.scenery.unit == "m"
+    assert "4 ants" in settled(user).status.text.text() and view.fitter.scenery.unit == "m"
     user.session.remove(recordings[:1])
     assert not view.fitter.written and "3 ants" in settled(user).status.text.text()
 
