@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.colony.counting.settings import DAY_S
 from gui.colony.steps import Counted
-from gui.colony.work import ColonyWork
+from tracking.study.colony_work import ColonyWork
 
 TIME_UNITS = {"minutes": 60.0, "hours": 3600.0, "days": DAY_S}
 _ROUND_PERIODS_S = (60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400)

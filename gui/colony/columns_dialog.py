@@ -25,9 +25,9 @@ from gui.colony import steps
 from gui.colony.advice import advise
 from gui.colony.settings_panel import TIPS
 from gui.colony.widgets import AdviceBar, describe_counts, notes_box
-from gui.colony.work import FILES, ColonyWork
 from gui.shell.widgets import configured, label, plain_tip
 from gui.workers import LatestWorker
+from tracking.study.colony_work import FILES, ColonyWork
 
 if TYPE_CHECKING:
     from analysis.colony.counting.sources import Description

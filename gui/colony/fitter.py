@@ -11,10 +11,10 @@ from analysis.errors import AntwalkError
 from gui.colony import steps
 from gui.colony.notebook import Notebook
 from gui.colony.steps import Counted, Fitted, Positions, Written
-from gui.colony.work import TRACKS
 from gui.model.session import Session
 from gui.results.catalogue import Catalogue
 from gui.workers import LatestWorker
+from tracking.study.colony_work import TRACKS
 
 _QUIET_MS = 200
 """So that several changes in a row start one job."""

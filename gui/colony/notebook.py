@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from analysis.errors import AntwalkError
-from gui.colony.work import ColonyWork, read_work, save_work
 from gui.model.commands import Command
 from gui.model.session import Session
+from tracking.study.colony_work import ColonyWork, read_work, save_work
 
 
 class Notebook(QObject):

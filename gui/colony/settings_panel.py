@@ -13,11 +13,11 @@ from analysis.tables.metadata import parse_number
 from gui.colony.advice import TIME_UNITS, in_unit
 from gui.colony.fitter import Fitter
 from gui.colony.notebook import Notebook
-from gui.colony.work import TRACKS, ColonyWork
 from gui.model.session import Session
 from gui.results.form import SettingsForm, whole_number
 from gui.shell.theme import icon
 from gui.shell.widgets import configured, label, plain_tip
+from tracking.study.colony_work import TRACKS, ColonyWork
 
 _AUTOMATIC = ("cell", "tolerance", "pooling")
 _WHOLE = ("pooling", "starts", "resamples", "least_positions", "seed")

@@ -20,10 +20,10 @@ from analysis.folders import cache_folder
 from analysis.output import staged_file
 from analysis.publication.content import Destination
 from analysis.trajectory import Floats
-from gui.colony.work import EXAMPLE, FILES, TRACKS, ColonyWork
 from gui.results.catalogue import Entry
 from gui.results.document.pages import Page, page_of
 from gui.workers import collecting_afterwards
+from tracking.study.colony_work import EXAMPLE, FILES, TRACKS, ColonyWork
 
 if TYPE_CHECKING:
     from analysis.colony.example import ExampleColony

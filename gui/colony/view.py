@@ -17,7 +17,6 @@ from gui.colony.fitter import Fitter
 from gui.colony.notebook import Notebook
 from gui.colony.settings_panel import SettingsPanel
 from gui.colony.widgets import AdviceBar, Notice, describe_counts, notes_box
-from gui.colony.work import EXAMPLE, FILES, PARQUET_ENDINGS, TEXT_ENDINGS, TRACKS, ColonyWork, with_files
 from gui.model.workspace import Workspace
 from gui.results.catalogue import Catalogue
 from gui.results.document.view import DocumentView
@@ -27,6 +26,15 @@ from gui.shell import dialogs
 from gui.shell.preferences import Preferences
 from gui.shell.widgets import button, label, switch
 from gui.workers import LatestWorker
+from tracking.study.colony_work import (
+    EXAMPLE,
+    FILES,
+    PARQUET_ENDINGS,
+    TEXT_ENDINGS,
+    TRACKS,
+    ColonyWork,
+    with_files,
+)
 
 _WELCOME = (
     "From where identified ants were over hours or days, Antwalk finds the few behaviours that the colony "

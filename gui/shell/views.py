@@ -10,12 +10,12 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gui.colony.actions import ColonyActions
-from gui.colony.work import holds_work, is_positions
 from gui.model.workspace import Workspace
 from gui.shell.actions import Actions
 from gui.shell.analysis_strip import AnalysisStrip
 from gui.shell.preferences import Preferences
 from gui.study.table.view import StudyView
+from tracking.study.colony_work import holds_work, is_positions
 from tracking.study.standing import Stage
 
 if TYPE_CHECKING:

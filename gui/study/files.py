@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 from analysis.errors import AntwalkError
 from analysis.folders import cache_folder
 from analysis.output import AlreadyExists
-from gui.colony.work import holds_work, read_work, save_work
 from gui.model.session import Session
 from gui.shell.dialogs import ask, present
 from gui.shell.preferences import Preferences
+from tracking.study.colony_work import holds_work, read_work, save_work
 from tracking.study.store import SUFFIX, Study, is_study, unnamed_folder
 
 

@@ -18,11 +18,11 @@ from analysis.colony.example import ExampleColony
 from analysis.colony.scenery import Scenery, Zone
 from analysis.colony.settings import ColonySettings
 from gui.app import application
-from gui.colony.work import FILES, ColonyWork
 from gui.window import Window
 from tests.benchmarks.analyse_view import now, spans_ms
 from tests.benchmarks.window import wait
 from tests.gui.colony.conftest import click, point
+from tracking.study.colony_work import FILES, ColonyWork
 
 
 def stalls(name, view, begin):

@@ -22,6 +22,7 @@ from analysis.publication.record import listed
 from analysis.tables.sources import ReadOptions
 from analysis.trajectory import Trajectory
 from tracking.commands.sources import load_trajectories
+from tracking.study.colony_work import TRACKS, ColonyWork, read_work
 from tracking.study.recordings import excluded_ants
 from tracking.study.store import Study, is_study
 
@@ -45,27 +46,28 @@ def analyse_colony_paths(
     """Write the publication and return its summary."""
     destination = Destination(output, flags["figure_columns"], flags["tables_only"], flags["overwrite"])
     refuse_earlier(destination, MAIN_TABLES)
-    given = {field.name: flags[field.name] for field in fields(ColonySettings)}
-    settings = ColonySettings(**{name: value for name, value in given.items() if value is not None})
-    settings.check()
     studies, skipped = [path for path in tables if is_study(path)], list[str]()
     files = [path for path in tables if path not in studies]
     if studies and files:
         raise AntwalkError(f"{files[0]}: files of positions and a study cannot be analysed together")
+    work = _saved_work(studies)
+    given = {field.name: flags[field.name] for field in fields(ColonySettings)}
+    settings = replace(work.model, **{name: value for name, value in given.items() if value is not None})
+    settings.check()
     for path in files:
         if output.resolve().is_relative_to(path.resolve()):
             raise AntwalkError(f"{output}: lies in {path}, where results would be taken for positions")
     tracks = _tracks(studies, skipped.append)
     unit = tracks[0].unit if tracks else flags["unit"]
     scale = 1000 if tracks and unit == "m" else 1
-    counting, scenery = _counting(flags, scale), _scenery(flags, scale, unit)
+    counting, scenery = _counting(flags, scale, work.counting), _scenery(flags, scale, unit, work.scenery)
     check_pictures(scenery)
     try:
         counts = count_positions(tracks or files, counting, lambda share: progress(_COUNTING * share))
     except AntwalkError as error:
         raise AntwalkError(_with_flag(str(error))) from error
     _check_places(scenery, counts)
-    scenery = replace(scenery, followed=tuple(_followed(flags, counts)))
+    scenery = replace(scenery, followed=tuple(_followed(flags, counts)) or scenery.followed)
     published, analysis = publish_colonies(
         counts,
         settings,
@@ -79,6 +81,15 @@ def analyse_colony_paths(
         report(line)
     last = f"The report is {published.report}" if published.report else f"The tables are in {output}"
     return "\n".join([*_summary(counts, analysis, scenery, report), last])
+
+
+def _saved_work(studies: Sequence[Path]) -> ColonyWork:
+    """What the Colony view has set for a single study's own tracks. Flags override it."""
+    if len(studies) == 1:
+        with Study(studies[0]) as study:
+            if (work := read_work(study)).source == TRACKS:
+                return work
+    return ColonyWork()
 
 
 def _tracks(studies: Sequence[Path], report: Report) -> list[Trajectory]:
@@ -103,7 +114,7 @@ def _with_flag(message: str) -> str:
     return f"{message} ({flag})" if flag and flag not in message else message
 
 
-def _counting(flags: Flags, scale: float) -> CountSettings:
+def _counting(flags: Flags, scale: float, saved: CountSettings) -> CountSettings:
     """`scale` is the number of the flags' lengths in one of the positions'."""
 
     def column(name: str | None) -> str | None:
@@ -118,9 +129,9 @@ def _counting(flags: Flags, scale: float) -> CountSettings:
     given = {
         **{name: flags[name] and flags[name] / scale for name in ("cell", "tolerance")},
         **{f"{name}_s": flags[name] for name in ("period", "still")},
-        **{name: flags[name] for name in ("hold", "location_only", "unread")},
+        **{name: flags[name] or None for name in ("hold", "location_only", "unread")},
     }
-    return CountSettings(columns=columns, **{name: v for name, v in given.items() if v is not None})
+    return replace(saved, columns=columns, **{name: v for name, v in given.items() if v is not None})
 
 
 def _with_details(flags: Flags, flag: str, *details: str) -> Iterator[tuple[Any, ...]]:
@@ -136,7 +147,7 @@ def _with_details(flags: Flags, flag: str, *details: str) -> Iterator[tuple[Any,
     return zip(*columns, strict=True)
 
 
-def _scenery(flags: Flags, scale: float, unit: str) -> Scenery:
+def _scenery(flags: Flags, scale: float, unit: str, saved: Scenery) -> Scenery:
     zones = [
         Zone(
             tuple((x / scale, y / scale) for x, y in outline),
@@ -153,7 +164,10 @@ def _scenery(flags: Flags, scale: float, unit: str) -> Scenery:
         Picture(str(path), edges and tuple(edge / scale for edge in edges), area, colony)
         for path, edges, area, colony in _with_details(flags, "picture", "edges", "area", "colony")
     ]
-    return Scenery(tuple(zones), tuple(pictures), (), flags["y_down"], unit)
+    y_down = flags["y_down"] or saved.y_down
+    return Scenery(
+        tuple(zones) or saved.zones, tuple(pictures) or saved.pictures, saved.followed, y_down, unit
+    )
 
 
 def _named(colony: str | None, counts: Sequence[Counts], flag: str) -> list[Counts]:

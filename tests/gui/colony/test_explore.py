@@ -3,8 +3,8 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 
-from gui.colony.work import read_work
 from tests.gui.colony.conftest import SMALL, at, click, drag, enter, point, settled
+from tracking.study.colony_work import read_work
 
 BOX = [(10, 25), (50, 25), (50, 65), (10, 65)]
 

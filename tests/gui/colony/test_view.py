@@ -9,10 +9,10 @@ import pandas as pd
 from analysis.colony.counting.settings import CountSettings
 from analysis.colony.model import analyse
 from gui.colony import steps
-from gui.colony.work import ColonyWork, read_work
 from tests.gui.analyse.conftest import NEAR, add
 from tests.gui.colony.conftest import QUICK, SMALL, confirm_columns, enter, settled
 from tests.walkers import released_ants
+from tracking.study.colony_work import ColonyWork, read_work
 
 
 def test_start_up_loads_nothing_of_the_colony_analysis():

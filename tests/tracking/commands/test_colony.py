@@ -21,6 +21,7 @@ from analysis.publication.content import Destination
 from analysis.trajectory import Metadata, Trajectory
 from main import main
 from tests.analysis.colony.sections.made import colony, together
+from tracking.study.colony_work import TRACKS, ColonyWork, save_work
 from tracking.study.recordings import import_trajectories
 from tracking.study.store import Study
 
@@ -128,7 +129,7 @@ def test_a_studys_flags_are_millimetres_and_its_files_metres(positions, tmp_path
             np.arange(len(own)),
             own.time.to_numpy(),
             own[["x", "y"]].to_numpy() / 1000,
-            np.zeros(len(own), np.uint8),
+            np.ones(len(own), np.uint8),
             np.zeros(len(own), bool),
             "m",
             Metadata(date=datetime.date(2020, 5, 6)),
@@ -137,12 +138,14 @@ def test_a_studys_flags_are_millimetres_and_its_files_metres(positions, tmp_path
     ]
     with Study(tmp_path / "a.antwalk", create=True) as study:
         import_trajectories(study, tracks)
+        save_work(study, ColonyWork(), ColonyWork(TRACKS, counting=CountSettings(0.002, location_only=True)))
     flags = "--cell", 5, "--zone", "20,0,30,10", "--tables-only", *QUICK
     assert antwalk("colony", tmp_path / "a.antwalk", "-o", tmp_path / "out", *flags) == 0
     assert pd.read_csv(tmp_path / "out/colonies.csv")[["cell", "start"]].values.tolist() == [
         [0.005, "2020-05-06 00:00:00"]
     ]
     assert np.allclose(pd.read_csv(tmp_path / "out/tables/figure-5-zone.csv").zone_share, np.arange(6) / 5)
+    assert '"location_only": true' in (tmp_path / "out/record.json").read_text(), "as set in the window"
     (tmp_path / "a.antwalk").unlink()
     assert antwalk("repeat", tmp_path / "out", "-o", tmp_path / "again") == 0
 
