@@ -1,12 +1,15 @@
 """The whole walker analysis: its sections in reading order, and its publication."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import msgspec
 
 from analysis.errors import AntwalkError, Progress, no_progress
-from analysis.publication.content import Attachment, Destination, Document, Section
+from analysis.inference.wording import field_of
+from analysis.publication.content import Attachment, Destination, Section
 from analysis.publication.publish import Publication, Published, publish
 from analysis.publication.record import Recipe
 from analysis.publication.tracks import Origin, copy_of, describe
@@ -20,24 +23,40 @@ from analysis.walker.wording import length_text
 TITLE = "Boltzmann walker analysis"
 COMMAND = "analyze"
 MAIN_TABLES = ("summary", "sectors", "segments", "excluded")
-_DRAWN_BY = ("analysis.inference.sections", "analysis.paper.sections")
+_DRAWN_BY = ("analysis.inference.group_figure", "analysis.paper.drawing.recovery")
+_BEFORE_FIGURE_5 = 4  # sections
 _EXPORTED_ROWS_PER_S = 200_000
 
 
-def walker_document(analysis: Analysis, progress: Progress = no_progress) -> Document:
-    return Document(TITLE, tuple(walker_sections(analysis, progress)))
-
-
 def walker_sections(analysis: Analysis, progress: Progress = no_progress) -> Iterator[Section]:
-    """Each as soon as it is ready: the ants, the estimates and their tests, then the paper's figures."""
+    """Each as soon as it is ready: the ants and the estimates, then the paper's figures in its order."""
     yield _ants_section(analysis)
     if analysis.groups:
-        from analysis.inference.sections import inference_sections
-        from analysis.paper.sections import paper_sections
-
-        yield from inference_sections(analysis, lambda share: progress(0.3 * share))
-        yield from paper_sections(analysis, lambda share: progress(0.3 + 0.7 * share))
+        heading = field_of(analysis) + " (°)" * (field_of(analysis) == "inclination")
+        yield from (_with_group_heading(section, heading) for section in _results(analysis, progress))
     progress(1.0)
+
+
+def _results(analysis: Analysis, progress: Progress) -> Iterator[Section]:
+    from analysis.inference.sections import inference_sections
+
+    headline, by_heading, by_group = inference_sections(analysis, lambda share: progress(0.1 * share))
+    yield from (headline, by_group)
+    from analysis.paper.sections import each_paper_section
+
+    figures = each_paper_section(analysis, lambda share: progress(0.1 + 0.9 * share))
+    yield from islice(figures, _BEFORE_FIGURE_5)
+    yield by_heading
+    yield from figures
+
+
+def _with_group_heading(section: Section, heading: str) -> Section:
+    """People read what the groups are, where programs read `group`."""
+    tables = [
+        replace(table, headings={"group": heading, **table.headings}) if "group" in table.columns else table
+        for table in section.tables
+    ]
+    return replace(section, tables=tables)
 
 
 def publish_walkers(
@@ -99,7 +118,7 @@ def _ants_section(analysis: Analysis) -> Section:
     ants = sum(len(group.ants) for group in groups)
     points = sum(len(group.observed.walk) for group in groups)
     segments = sum(len(group.segments) for group in groups)
-    field = analysis.settings.group_by.strip().lower()
+    field = field_of(analysis)
     grouping = f", in {len(groups)} groups by {field}" if len(groups) > 1 else ""
     size = f"{points:,} positions, cut into {_counted(segments, 'segment')}"
     findings = [
@@ -126,7 +145,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     yield (
         f"The {'path' if ants == 1 else 'paths'} of {_counted(ants, 'ant')} {'was' if ants == 1 else 'were'} "
         "described by the Boltzmann walker of Khuong et al. (2013)"
-        + f", in {len(groups)} groups by {settings.group_by.strip().lower()}" * (len(groups) > 1)
+        + f", in {len(groups)} groups by {field_of(analysis)}" * (len(groups) > 1)
         + f"; {left_out} more {'was' if left_out == 1 else 'were'} left out" * bool(left_out)
         + "."
     )

@@ -29,7 +29,8 @@ def side_by_side(jobs: Sequence[Callable[[Progress], Result]], progress: Progres
         return result
 
     progress(0.0)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+    # The spare thread fills the waits for the lock, and keeps an odd job from running alone at the end.
+    with ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _MOST_THREADS)) as pool:
         running = [pool.submit(run, i) for i in range(len(jobs))]
         try:
             while wait(running, timeout=0.05).not_done:

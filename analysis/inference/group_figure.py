@@ -16,6 +16,7 @@ from analysis.publication.canvas import COLOURS, Canvas, Row
 from analysis.publication.content import Plot
 from analysis.trajectory import Floats
 from analysis.walker.correction import FEWEST_SEGMENTS
+from analysis.walker.groups import UNKNOWN
 from analysis.walker.results import Analysis, Group
 from analysis.walker.statistics import ratios, tally
 from analysis.walker.sums import SPEED, TRANSPORT
@@ -67,13 +68,15 @@ def group_plots(analysis: Analysis) -> list[Plot]:
         for i, g in enumerate(groups)
     ]
     colonies = np.array([name for group in groups for name in colony_names(group)])
-    names = [short_name(analysis, group) for group in groups]
-    layout = _Layout(field_of(analysis), names, ants, np.concatenate(x), colonies)
+    names, field = [short_name(analysis, group) for group in groups], field_of(analysis)
+    if names == [UNKNOWN]:
+        names, field = ["All ants"], ""
+    layout = _Layout(field, names, ants, np.concatenate(x), colonies)
     caption = (
-        "Each group's corrected estimate with its 95 % interval, where the data determine it. Small points "
-        "are ants, given their group's correction: all for speed, and those with at least "
-        f"{FEWEST_SEGMENTS} whole segments for the transport mean free path λ / (1 − g). One ant's path is "
-        "seldom long enough to tell λ from g."
+        "Each group's corrected estimate with its 95 % interval, where the data determine it (a very wide "
+        "one runs off the top). Small points are ants, given their group's correction: all for speed, "
+        f"and those with at least {FEWEST_SEGMENTS} whole segments for the transport mean free path "
+        "λ / (1 − g). One ant's path is seldom long enough to tell λ from g."
     )
     return [Plot("figure-groups", "Corrected parameters by group", caption, partial(_draw, layout, panels))]
 

@@ -109,8 +109,8 @@ def _table(comparisons: list[Comparison]) -> Table:
         for c in comparisons
     ]
     caption = (
-        "Corrected parameters of each group against another. The 95 % limits are for one pair; p_holm allows "
-        "for every pair in that quantity."
+        "Corrected parameters of each group against another. The 95 % limits are for one pair; Holm's p "
+        "allows for every pair in that quantity."
     )
     shown = len(rows) <= MOST_ROWS_SHOWN
     return Table("comparisons", "Pairs of groups", caption, (*columns, "n_colonies", "note"), rows, shown)

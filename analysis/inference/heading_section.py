@@ -68,6 +68,13 @@ def heading_section(analysis: Analysis) -> Section:
     homing = analysis.settings.headings_from == "release"
     in_words = _by_group if len(analysis.groups) <= MOST_GROUPS_IN_WORDS else _by_prediction
     findings = [*in_words(analysis, tested), *missing]
+    if in_words is _by_group and any(map(_seems_clear, tested)):
+        findings.append(
+            "An interval can suggest an effect where the test finds none, as it is for one comparison, while "
+            "p allows for all that were tried. Go by p."
+        )
+    if tested and not homing and not all(each.inclination_deg for g in found for each in g.metadata):
+        findings.append("On level ground, or with no inclination given, uphill and the slope stand for +y.")
     if homing and tested and not analysis.settings.wall_margin:
         findings.append("A wall also turns ants back. If these ants met one, set a wall margin.")
     return Section(
@@ -107,6 +114,11 @@ def _by_prediction(analysis: Analysis, tested: list[_Tested]) -> Iterator[str]:
         yield f"In {len(stand_ins)} of them λ and g are undetermined, so the segments' own means stand in."
     if untested := [short_name(analysis, g) for g in analysis.groups if not g.correction.effects]:
         yield f"No test can be made in {listed(untested)}: the summary table's notes say why."
+
+
+def _seems_clear(test: _Tested) -> bool:
+    """The test finds nothing, but some interval alone would."""
+    return test.prediction.p >= LEVEL and any(contrast.p < LEVEL for contrast in test.prediction.contrasts)
 
 
 def _corrected(group: Group) -> bool:

@@ -27,9 +27,7 @@ def headline_section(analysis: Analysis) -> Section:
     else:
         findings = list(_overview(analysis))
     findings += _gaps(analysis)
-    findings.append(
-        "Report the corrected values: raw means depend on ε, noise and speed. " + _weighting(analysis)
-    )
+    findings.append(f"{_advice(analysis)} {_weighting(analysis)}")
     findings += _choices(analysis)
     return Section(
         "The walker's parameters", findings, (), _tables(analysis), _methods(analysis), [_INDIRECT]
@@ -94,6 +92,15 @@ def _gaps(analysis: Analysis) -> Iterator[str]:
         yield f"{opening(analysis, group)}: {group.time_stopped:.1f} s stopped; {gaps_text(group)}."
     if others := [short_name(analysis, group) for group in broken[MOST_GROUPS_IN_WORDS:]]:
         yield f"Less time lies in gaps in {listed(others)}, but still much of some ant's."
+
+
+def _advice(analysis: Analysis) -> str:
+    if any(group.correction.overall.free_path for group in analysis.groups):
+        return "Report the corrected values: raw means depend on ε, noise and speed."
+    return (
+        "Raw means are not λ and g: they depend on ε, noise and speed. If you report them, give ε too, and "
+        "compare them only between ants that were filmed alike and walk as fast."
+    )
 
 
 def _weighting(analysis: Analysis) -> str:
@@ -163,7 +170,9 @@ def _tables(analysis: Analysis) -> list[Table]:
     columns += [*bounded("speed", f"{u}_s"), f"raw_speed{u}_s"]
     shown = len(parameters) <= MOST_ROWS_SHOWN
     caption = f"With 95 % limits and the raw means. What is missing is undetermined. {_weighting(analysis)}"
-    tables = [Table("parameters", "Corrected λ, g and speed", caption, columns, parameters, shown)]
+    determined = any(group.correction.overall.free_path for group in analysis.groups)
+    title = "Corrected λ, g and speed" if determined else "Speed and raw means"
+    tables = [Table("parameters", title, caption, columns, parameters, shown)]
     if spreading:
         caption = (
             "The transport mean free path is λ / (1 − g). The diffusion coefficient is half of it times the "

@@ -58,15 +58,16 @@ def sector_plots(analysis: Analysis) -> tuple[list[Plot], list[str]]:
     up = "Uphill" if analysis.settings.headings_from == "uphill" else "The way back to the release point"
     caption = (
         f"{up} is at the top{f', with one circle for each {field_of(analysis)}' * (len(groups) > 1)}. Filled "
-        "points are corrected by simulation, with 95 % intervals, cut off at the rim; a sector has none "
-        "where the data cannot determine it. Open points are raw: the share, speed, mean length and mean "
-        "cosine of segments, which also depend on noise, speed and ε."
+        "points are corrected by simulation, with 95 % intervals (pale bars) cut off at the rim; a sector "
+        "has none where the data cannot determine it. Open points are raw: the share, speed, mean length and "
+        "mean cosine of segments, which also depend on noise, speed and ε."
     )
     plots = []
     for first in range(0, len(groups), GROUPS_PER_FIGURE):
         page = slice(first, first + GROUPS_PER_FIGURE)
         quantities = [_Quantity(titles[i], units[i], values[page, i]) for i in range(4)]
-        draw = partial(_draw, [short_name(analysis, group) for group in groups[page]], quantities)
+        names = [short_name(analysis, group) for group in groups[page]]
+        draw = partial(_draw, field_of(analysis).capitalize(), names, quantities)
         name, title = "figure-5-headings", "Figure 5. The walk in each heading"
         if first:
             name, title = f"{name}-continued", f"{title}, continued"
@@ -85,7 +86,7 @@ def _values(group: Group) -> Floats:
     return np.array([[(*limits(i), r) for i, r in zip(*row, strict=True)] for row in rows], float)
 
 
-def _draw(names: Sequence[str], quantities: Sequence[_Quantity], canvas: Canvas) -> None:
+def _draw(field: str, names: Sequence[str], quantities: Sequence[_Quantity], canvas: Canvas) -> None:
     quantities = [quantity for quantity in quantities if np.isfinite(quantity.values).any()]
     lettered = [f"{letter}  {quantity.title}" for letter, quantity in zip("ABCD", quantities, strict=False)]
     scales = [f"centre {q.span[0]:g}, rim {q.span[1]:g}{q.unit}".replace("-", "−") for q in quantities]
@@ -100,11 +101,16 @@ def _draw(names: Sequence[str], quantities: Sequence[_Quantity], canvas: Canvas)
             *(row(f"{title} ({scale})") for title, scale in zip(lettered, scales, strict=True))
         )
         width = canvas.width_mm / len(names)
+        room = int(width * _LETTERS_PER_MM)
+        if len(field) + max(map(len, names)) < room:  # or an inclination above a circle looks like a heading
+            names = [f"{field} {name}" for name in names]
         for circles, quantity in zip(rows, quantities, strict=True):
             for i, (axes, name) in enumerate(zip(circles, names, strict=True)):
                 _circle(axes, quantity, i, min(width / 11, 3))
-                axes.set_title(shortened(name, int(width * _LETTERS_PER_MM)))
-    canvas.figure.legend(*circles[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+                axes.set_title(shortened(name, room))
+    handles, labels = circles[0].get_legend_handles_labels()
+    count = 3 if any(np.isfinite(quantity.values[..., 0]).any() for quantity in quantities) else 1
+    canvas.figure.legend(handles[:count], labels[:count], loc="outside lower center", ncols=count)
 
 
 def shortened(name: str, most: int) -> str:
@@ -116,10 +122,19 @@ def _circle(axes: Any, quantity: _Quantity, group: int, marker: float) -> None:
     value, low, high, raw = quantity.values[group].T
     angle, span = sector_headings(len(value)), quantity.span
     closed = np.append(np.arange(len(value)), 0)
-    axes.plot(angle[closed], raw[closed], "o:", color=_RAW, mfc="none", ms=marker, lw=0.6, label="raw")
-    axes.plot(angle[closed], value[closed], "o-", color=COLOURS[0], ms=0.7 * marker, label="corrected, 95 %")
+    axes.plot(angle[closed], raw[closed], "o:", color=_RAW, mfc="none", ms=marker, lw=0.6, label="Raw")
+    axes.plot(angle[closed], value[closed], "o-", color=COLOURS[0], ms=0.8 * marker, label="Corrected")
     bars = np.clip([low, high, np.full(len(low), np.nan)], *span)
-    axes.plot(np.repeat(angle, 3), bars.T.ravel(), color=COLOURS[0], lw=0.4 * marker, solid_capstyle="butt")
+    axes.plot(
+        np.repeat(angle, 3),
+        bars.T.ravel(),
+        color=COLOURS[0],
+        lw=0.8 * marker,
+        alpha=0.3,
+        solid_capstyle="butt",
+        zorder=1,
+        label="95 % interval",
+    )
     axes.set(ylim=span, xticks=[], yticks=[])
     # One line for the grid costs far less to draw than ticks.
     ring, middle = np.linspace(0, 2 * np.pi, 73), np.mean(span)

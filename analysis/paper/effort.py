@@ -5,31 +5,25 @@ from functools import partial
 
 import numpy as np
 
-from analysis.inference.wording import LEVEL, p_text
+from analysis.inference.wording import LEVEL, field_of, p_text, short_name
+from analysis.paper.ants import ant_table
 from analysis.paper.drawing.parts import Owners
 from analysis.paper.drawing.paths import Strip, draw_strips
-from analysis.paper.measures.orientation import reach
 from analysis.paper.measures.passages import Circle, Passages, gap_share
 from analysis.paper.measures.ranks import FEWEST_TO_COMPARE, Comparison, Sample, kruskal_wallis, quantile
 from analysis.paper.wording import (
     MOST_DRAWN,
     cells,
     circle_text,
-    columns,
     counted,
-    known,
     label_of,
 )
-from analysis.publication.content import Cell, Plot, Section, Table
+from analysis.publication.content import Plot, Section, Table
 from analysis.walker.results import Analysis, Group
 from analysis.walker.wording import figure, shown_unit
 
 _NOTABLE_GAPS = 0.01
 _QUANTITIES = ("Speed", "Residence time", "Path length")
-_ANT_COLUMNS = (
-    "group ant colony n_segments speed_{u}_s raw_speed_{u}_s time_moving_s time_stopped_s tracked_path_{u} "
-    "exited residence_s path_length_{u} exit_heading_deg mean_abs_x_{u} mean_abs_y_{u}"
-)
 
 
 def effort_section(analysis: Analysis, circle: Circle, passed: Mapping[Group, Passages]) -> Section:
@@ -63,7 +57,7 @@ def effort_section(analysis: Analysis, circle: Circle, passed: Mapping[Group, Pa
         "circle, were taken from its segmented path, with its group's correction for the corners that "
         "segments cut."
     )
-    tables = [_ant_table(analysis, passed)]
+    tables = [ant_table(analysis, passed)]
     if any(tests):
         methods += (
             " Speed, residence time and path length were compared between groups by the Kruskal–Wallis test, "
@@ -71,7 +65,7 @@ def effort_section(analysis: Analysis, circle: Circle, passed: Mapping[Group, Pa
         )
         methods += " Lower bounds were ranked by Gehan's scores." * (not left.all())
         tables.insert(0, _test_table(tests))
-    plot = _plot(list(passed), labels, samples, units, tests)
+    plot = _plot(analysis, samples, units, tests)
     return Section("Speed, residence time and path length", findings, [plot], tables, methods)
 
 
@@ -102,13 +96,17 @@ def _finding(
 
 
 def _plot(
-    groups: list[Group],
-    labels: list[str],
+    analysis: Analysis,
     samples: list[list[Sample]],
     units: Sequence[str],
     tests: list[Comparison | None],
 ) -> Plot:
-    if len(labels) > MOST_DRAWN:
+    groups, field = analysis.groups, field_of(analysis).capitalize()
+    labels = [short_name(analysis, group) for group in groups]
+    if len(labels) == 1:
+        labels, field = [label_of(analysis, groups[0])], ""
+    elif len(labels) > MOST_DRAWN:
+        field = ""
         labels, samples = [f"All {len(labels)} groups"], [[_pooled(each)] for each in samples]
     strips = []
     for quantity, each, unit, test in zip(_QUANTITIES, samples, units, tests, strict=True):
@@ -124,7 +122,7 @@ def _plot(
         + " Triangles are lower bounds, for ants not seen to cross it." * (not left.all())
         + " The p value is from the Kruskal–Wallis test." * any(tests)
     )
-    draw = partial(draw_strips, strips=strips, labels=labels, place=place, owners=owners)
+    draw = partial(draw_strips, strips=strips, labels=labels, field=field, place=place, owners=owners)
     return Plot(
         "figure-3-speed-time-length", "Figure 3. Speed, residence time and path length", caption, draw
     )
@@ -140,21 +138,3 @@ def _test_table(tests: list[Comparison | None]) -> Table:
     return Table(
         "kruskal-wallis", "Kruskal–Wallis tests", caption, ["quantity", "n_groups", "n_ants", "h", "p"], rows
     )
-
-
-def _ant_table(analysis: Analysis, passed: Mapping[Group, Passages]) -> Table:
-    rows: list[tuple[Cell, ...]] = []
-    for group, ants in passed.items():
-        spread, k = reach(group), ants.corners
-        numbers = np.column_stack([
-            np.bincount(group.segments.ant, minlength=len(group.ants)),
-            *(ants.speed * k, ants.speed, ants.moving_s, ants.stopped_s, ants.distance * k),
-            *(ants.left, ants.residence, ants.length * k, np.degrees(ants.heading) % 360, spread.x, spread.y),
-        ])  # fmt: skip
-        for ant, metadata, values in zip(group.ants, group.metadata, numbers.tolist(), strict=True):
-            rows.append((group.name, ant, metadata.colony, *map(known, values)))
-    caption = (
-        "Where exited is 0, residence time and path length are lower bounds. Residence time includes gaps "
-        "in the track, and path lengths do not."
-    )
-    return Table("ants", "Each ant", caption, columns(analysis, _ANT_COLUMNS), rows, shown=False)

@@ -193,7 +193,7 @@ def _tables(
         "180°.",
         [*names, "kuiper_v", "kuiper_p", "ks_d", "ks_p"],
         headings,
-        is_short(headings),
+        is_short(headings) and any(each.agreement for each in predicted.values()),
     )
     of_densities = Table(
         "predicted-exit-headings",

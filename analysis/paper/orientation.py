@@ -27,7 +27,8 @@ from analysis.walker.wording import length_text, shown_unit
 
 _MOST_PATHS, _MOST_VERTICES = 9, 3000
 _ROSE_BINS = 24
-_EXCERPT_SEGMENTS, _EXCERPT_POINTS = 10, 1500
+_FEWEST_IN_EXCERPT, _MOST_IN_EXCERPT = 4, 10
+_DISTINCT_POINTS, _EXCERPT_POINTS = 200, 1500
 
 _CAPTION = (
     "Uphill (+y) is at the top. Paths: the segmented paths of up to nine ants from their release point (+), "
@@ -237,15 +238,17 @@ def _path(group: Group, ant: int, factor: float) -> Path:
 def _excerpt(analysis: Analysis, group: Group) -> Excerpt:
     segments, factor = group.segments, shown_unit(analysis.unit)[1]
     rows = np.flatnonzero(segments.stretch == np.bincount(segments.stretch).argmax())
-    rows = rows[max(len(rows) - _EXCERPT_SEGMENTS, 0) // 2 :][:_EXCERPT_SEGMENTS]
+    rows = rows[max(len(rows) - _MOST_IN_EXCERPT, 0) // 2 :][:_MOST_IN_EXCERPT]
+    distinct = np.count_nonzero(segments.last_row[rows] - segments.first_row[rows[0]] < _DISTINCT_POINTS)
+    rows = rows[: max(distinct, _FEWEST_IN_EXCERPT)]
     points = group.observed.moving.walk.xy[segments.first_row[rows[0]] : segments.last_row[rows[-1]] + 1]
     ant = segments.ant[rows[0]]
     epsilon = length_text(group.observed.epsilon, analysis.unit)
+    names = [*[short(label_of(analysis, group))] * (len(analysis.groups) > 1), short(group.ants[ant])]
     return Excerpt(
-        "\n".join(
-            dict.fromkeys([short(label_of(analysis, group)), short(group.ants[ant]), f"ε = {epsilon}"])
-        ),
+        "\n".join(dict.fromkeys([*names, f"ε = {epsilon}"])),
         (points[:: 1 + len(points) // _EXCERPT_POINTS] - group.releases[ant]) * factor,
         (np.vstack([segments.start[rows], segments.end[rows[-1]]]) - group.releases[ant]) * factor,
         Owners([group.ants[ant]] * len(rows), (segments.start_t[rows] + segments.end_t[rows]) / 2),
+        _path(group, ant, factor),
     )

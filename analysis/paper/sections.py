@@ -1,6 +1,6 @@
 """Everything that the paper shows beyond the walker's parameters, and the checks of its model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -26,34 +26,31 @@ _STAND_INS, _EXITS = 1, 2  # streams of random numbers
 
 def paper_sections(analysis: Analysis, progress: Progress = no_progress) -> list[Section]:
     """Figures 1 to 4, 6 to 8, S1 and S2, and the model checks, in reading order."""
-    if not analysis.groups:
-        return []
+    return list(each_paper_section(analysis, progress)) if analysis.groups else []
+
+
+def each_paper_section(analysis: Analysis, progress: Progress) -> Iterator[Section]:
+    """Each simulation runs only when its section is next, so that the figures before it are being drawn."""
     settings, groups, circle = analysis.settings, analysis.groups, exit_circle(analysis)
     passed = {group: passages(group, circle) for group in groups}
-    fitted = {group: walker for group in groups if (walker := fitted_walker(group))}
 
     def rng(stream: int) -> np.random.Generator:
         return np.random.default_rng([settings.seed, stream])
 
-    recoveries = [partial(recovery, conditions, settings.seed) for conditions in example_conditions(groups)]
-    jobs: list[Callable[[Progress], Any]] = [
-        *recoveries,
-        *(partial(stand_ins, group, walker, settings, rng(_STAND_INS)) for group, walker in fitted.items()),
-        *(partial(predict, analysis, group, circle, passed[group], rng(_EXITS)) for group in groups),
-    ]
-    results = iter(side_by_side(jobs, lambda done: progress(0.95 * done)))
-    recovered = [next(results) for _ in recoveries]
-    walkers = {group: next(results) for group in fitted}
-    predictions = {group: next(results) for group in groups}
-    sections = [
-        orientation_section(analysis),
-        segmented_section(analysis),
-        effort_section(analysis, circle, passed),
-        spread_section(analysis, walkers),
-        sectors_section(analysis),
-        exits_section(analysis, circle, passed, predictions),
-        checks_section(analysis, walkers),
-        recovery_section(analysis, recovered),
-    ]
+    def run(jobs: Mapping[Any, Callable[[Progress], Any]], start: float, end: float) -> dict[Any, Any]:
+        results = side_by_side(list(jobs.values()), lambda done: progress(start + (end - start) * done))
+        return dict(zip(jobs, results, strict=True))
+
+    yield orientation_section(analysis)
+    yield segmented_section(analysis)
+    yield effort_section(analysis, circle, passed)
+    fitted = {group: walker for group in groups if (walker := fitted_walker(group))}
+    walkers = run({g: partial(stand_ins, g, w, settings, rng(_STAND_INS)) for g, w in fitted.items()}, 0, 0.3)
+    yield spread_section(analysis, walkers)
+    yield sectors_section(analysis)
+    exits = run({g: partial(predict, analysis, g, circle, passed[g], rng(_EXITS)) for g in groups}, 0.3, 0.5)
+    yield exits_section(analysis, circle, passed, exits)
+    yield checks_section(analysis, walkers)
+    recovered = run({c: partial(recovery, c, settings.seed) for c in example_conditions(groups)}, 0.5, 0.98)
+    yield recovery_section(analysis, list(recovered.values()))
     progress(1.0)
-    return sections

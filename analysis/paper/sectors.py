@@ -13,7 +13,8 @@ from analysis.walker.wording import shown_unit
 
 _MOST_SECTORS, _USUAL_SECTORS = 16, 8
 _NAMES = {
-    "uphill": {90: "Uphill", 270: "Downhill", 0: "Right", 180: "Left"},
+    "uphill": {90: "Uphill", 270: "Downhill", 0: "Right", 180: "Left"}
+    | {45: "Up-right", 135: "Up-left", 225: "Down-left", 315: "Down-right"},
     "release": {90: "Homeward", 270: "Outward"},
 }
 _RAW = (

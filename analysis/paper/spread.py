@@ -25,13 +25,15 @@ from analysis.walker.wording import shown_unit
 _TELLING_LOG_RATIO = 0.4
 """The sentence is about the most turns at which the interval is no wider than this."""
 _CAPTION = (
-    "Mean square displacement (MSD) between two turns of the segmented path, with its 95 % interval by ant "
-    "(by blocks of the path for a single ant; none where the data are too few). The isotropic walker has "
-    "the corrected λ and g, and was filmed, cut off and segmented like the ants, so its turns count as "
-    "theirs do. Theory is for a walker that nothing cuts off, and so lies higher at many turns. It counts "
-    "true runs: one segment stands for (mean segment / λ) of them. Where λ and g are undetermined, it takes "
-    "the raw means as they are."
+    "Mean square displacement (MSD) between two turns of the segmented path. The band is its 95 % interval "
+    "by ant (by blocks of the path for a single ant; none where the data are too few), cut off at the top "
+    "where it is very wide. Theory is for a walker that nothing cuts off, and so lies higher at many turns."
 )
+_WITH_WALKER = (
+    " It counts true runs: one segment stands for (mean segment / λ) of them. The simulated walker has the "
+    "corrected λ and g, and was filmed, cut off and segmented like the ants, so its turns count as theirs do."
+)
+_WITHOUT_WALKER = " Where λ and g are undetermined, theory takes the raw means as they are."
 _COLUMNS = (
     "group turns n_pairs msd_{u}2 msd_lo_{u}2 msd_hi_{u}2 simulated_{u}2 simulated_lo_{u}2 simulated_hi_{u}2 "
     "theory_corrected_{u}2 theory_raw_{u}2"
@@ -60,10 +62,12 @@ def spread_section(analysis: Analysis, walkers: Mapping[Group, Segments]) -> Sec
             reasons[label] = f"no displacement curve, which needs {FEWEST_PAIRS} whole segments"
         elif not found.simulated:
             reasons[label] = "no simulated walker, as λ and g are undetermined"
+    fitted = {found.corrected is not None for found in usable.values()}
+    caption = _CAPTION + _WITH_WALKER * (True in fitted) + _WITHOUT_WALKER * (False in fitted)
     plots = figures(
         "figure-4-displacement",
         "Figure 4. Mean square displacement",
-        _CAPTION,
+        caption,
         draw_spread,
         usable,
         lambda group: _panel(analysis, group, usable[group]),
@@ -71,7 +75,7 @@ def spread_section(analysis: Analysis, walkers: Mapping[Group, Segments]) -> Sec
     )
     rows = [row for group, found in usable.items() for row in _rows(group, found)]
     table = Table(
-        "displacement", "Mean square displacement", _CAPTION, columns(analysis, _COLUMNS), rows, False
+        "displacement", "Mean square displacement", caption, columns(analysis, _COLUMNS), rows, False
     )
     methods = (
         f"The mean square displacement was taken over all pairs of turns 1 to {MOST_TURNS} segments apart, "

@@ -20,7 +20,12 @@ KHUONG = (
 )
 MOST_DRAWN = 30
 _GROUPS_PER_FIGURE = 6
-_LABELS = {"inclination": "{}°", "colony": "Colony {}", "temperature": "{} °C", "humidity": "{} % RH"}
+_LABELS = {
+    "inclination": "Inclination {}°",
+    "colony": "Colony {}",
+    "temperature": "{} °C",
+    "humidity": "{} % RH",
+}
 
 Panel = TypeVar("Panel")
 

@@ -1,6 +1,7 @@
 """A plot as files for a journal, or as a picture for the screen."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,9 +51,8 @@ def save_plot(plot: Plot, folder: Path, columns: int = 2, formats: Sequence[str]
         for path in paths:
             if path.suffix == ".png":
                 figure.set_dpi(PNG_DPI)
-                Image.fromarray(_pixels(figure)).convert("RGB").save(
-                    path, dpi=(PNG_DPI, PNG_DPI), compress_level=3
-                )
+                picture = Image.fromarray(_pixels(figure)).convert("RGB")
+                picture.save(path, dpi=(PNG_DPI, PNG_DPI), compress_type=zlib.Z_RLE)
             else:
                 undated = {"CreationDate" if path.suffix == ".pdf" else "Date": None}
                 figure.savefig(path, dpi=PNG_DPI, metadata={"Title": plot.title, **undated})

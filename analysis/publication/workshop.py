@@ -18,6 +18,8 @@ from analysis.errors import AntwalkError, Progress
 WORTH_PROCESSES_S = 4.0
 """Less work than this is done before another process would have imported matplotlib and its data."""
 MOST_PROCESSES = 6
+_FEEDER_PATIENCE_S = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class Workshop:
@@ -38,7 +40,12 @@ class Workshop:
 
     def __exit__(self, *error: object) -> None:
         if self._pool:
+            queue = self._pool._call_queue
             self._pool.shutdown(kill_workers=True)
+            # Loky's thread may be halfway through sending a job to a dead process, and would wait for ever.
+            queue._reader.close()
+            if queue._thread:
+                queue._thread.join(_FEEDER_PATIENCE_S)
 
     def prepare(self, modules: Sequence[str] = ()) -> None:
         """Start the processes now, and let them import what the jobs will need."""
@@ -84,6 +91,7 @@ def _settle(parent: int, modules: Sequence[str]) -> None:
     for name in modules:
         importlib.import_module(name)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
     gc.enable()
 
 

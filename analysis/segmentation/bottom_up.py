@@ -4,6 +4,8 @@ Each kind of merge keeps its candidates in a tournament heap, and a merge revise
 """
 
 import math
+import os
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -17,6 +19,7 @@ LEVELS = 2**20
 """Errors are ranked in steps of ε / LEVELS. Ties go to the smaller merge, so that a line is built evenly."""
 _SIZE_BITS, _SET_BITS = 14, 28
 _NO_MERGE = 2**63 - 1
+_PIECE = 8192
 
 
 def bottom_up(xy: Floats, bounds: Indices, epsilon: float) -> tuple[Indices, Floats]:
@@ -36,6 +39,19 @@ def bottom_up(xy: Floats, bounds: Indices, epsilon: float) -> tuple[Indices, Flo
     ends = np.empty((len(first) - 1, 2, 2))
     _project_ends(xy, first, ends, table)
     return first, ends
+
+
+def in_pieces(xy: Floats, bounds: Indices, epsilon: float) -> tuple[Indices, Floats]:
+    """`bottom_up` on all cores, for a preview: it makes a needless cut every few thousand points."""
+
+    def piece(start: int) -> tuple[Indices, Floats]:
+        part = xy[start : start + _PIECE]
+        first, ends = bottom_up(part, np.unique(np.clip(bounds - start, 0, len(part))), epsilon)
+        return first[:-1] + start, ends
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        firsts, ends = zip(*pool.map(piece, range(0, len(xy), _PIECE)), strict=True)
+    return np.append(np.concatenate(firsts), len(xy)), np.concatenate(ends)
 
 
 @inner

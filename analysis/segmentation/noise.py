@@ -51,18 +51,21 @@ class Bends:
 def bends(walk: Walk, lag: int, most: int | None = None) -> Bends:
     """The bends between measured rows `lag` apart, thinned evenly to about `most`."""
     x, y = walk.xy.T
-    moved = (np.diff(x, prepend=np.nan) != 0) | (np.diff(y, prepend=np.nan) != 0)
-    rows = np.flatnonzero(walk.measured & moved)
+    sampled = walk.measured.copy()
+    sampled[1:] &= (x[1:] != x[:-1]) | (y[1:] != y[:-1])
+    rows = np.flatnonzero(sampled)
+    x, y, stretch = x[rows], y[rows], walk.stretch[rows]
     stride = 1 + len(rows) // most if most else 1
-    before, row, after = rows[: -2 * lag : stride], rows[lag:-lag:stride], rows[2 * lag :: stride]
+    before, row, after = slice(None, -2 * lag, stride), slice(lag, -lag, stride), slice(2 * lag, None, stride)
     dx, dy = x[after] - x[before], y[after] - y[before]
     chord = dx * dx + dy * dy
     across = (x[row] - x[before]) * dy - (y[row] - y[before]) * dx
-    skipped = np.cumsum(~walk.measured)
-    keep = (walk.stretch[before] == walk.stretch[after]) & (chord > 0)
-    keep &= skipped[after] - skipped[before] <= 2 * lag
+    keep = (stretch[before] == stretch[after]) & (chord > 0)
+    if np.count_nonzero(~walk.measured) > 2 * lag:
+        skipped = np.cumsum(~walk.measured)[rows]
+        keep &= skipped[after] - skipped[before] <= 2 * lag
     chord = np.sqrt(chord[keep])
-    return Bends(row[keep], 2 * np.abs(across[keep]) / chord, (dy[keep] / chord) ** 2, chord)
+    return Bends(rows[row][keep], 2 * np.abs(across[keep]) / chord, (dy[keep] / chord) ** 2, chord)
 
 
 def bend_variance(correlation: float | Floats, lag: int | Indices) -> Floats:

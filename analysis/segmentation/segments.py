@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.segmentation.bottom_up import bottom_up
+from analysis.segmentation.bottom_up import bottom_up, in_pieces
 from analysis.segmentation.pauses import Moving
 from analysis.segmentation.vertices import NO_LENGTH, joined, within_epsilon
 from analysis.segmentation.walk import Flags, Indices
@@ -42,13 +42,15 @@ class Segments:
         return self.end_t - self.start_t - self.stopped
 
 
-def segment(moving: Moving, epsilon: float, hold: bool = True) -> Segments:
+def segment(moving: Moving, epsilon: float, hold: bool = True, preview: bool = False) -> Segments:
     """Run Algorithm 1, and join neighbouring segments at shared vertices.
 
-    With `hold`, vertices are moved or added so that every point stays within ε.
+    With `hold`, vertices are moved or added so that every point stays within ε. A `preview` of a long
+    walk is quicker, and has a few segments too many.
     """
     walk = moving.walk
-    rows, places = joined(walk, *bottom_up(walk.xy, walk.bounds, epsilon), hairpins=hold)
+    sets = (in_pieces if preview else bottom_up)(walk.xy, walk.bounds, epsilon)
+    rows, places = joined(walk, *sets, hairpins=hold)
     if hold:
         rows, places = within_epsilon(moving, rows, places, epsilon)
     length = np.hypot(*np.diff(places[:, :2], axis=0).T)

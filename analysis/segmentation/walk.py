@@ -52,7 +52,11 @@ class Walk:
         return in_gaps, in_all
 
     def rows(self, which: slice | Flags | Indices) -> Self:
-        return type(self)(**{name: column[which] for name, column in vars(self).items()})
+        if isinstance(which, slice):
+            return type(self)(**{name: column[which] for name, column in vars(self).items()})
+        # `take` is several times as fast as indexing the two columns of positions.
+        rows = np.flatnonzero(which) if which.dtype == bool else which
+        return type(self)(**{name: column.take(rows, axis=0) for name, column in vars(self).items()})
 
     @classmethod
     def of_ants(cls, walks: Sequence[Self]) -> Self:
@@ -65,8 +69,10 @@ class Walk:
 
 
 def run_bounds(labels: Indices) -> Indices:
-    """Where each run of equal labels starts, followed by their number. No label may be negative."""
-    return np.flatnonzero(np.diff(labels, prepend=-1, append=-1))
+    """Where each run of equal labels starts, followed by their number."""
+    edges = np.full(len(labels) + 1, len(labels) > 0)
+    np.not_equal(labels[1:], labels[:-1], out=edges[1:-1])
+    return np.flatnonzero(edges)
 
 
 def held_rows(trajectory: Trajectory) -> Flags:

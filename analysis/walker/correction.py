@@ -10,10 +10,10 @@ from analysis.segmentation.pauses import pause_thresholds, without_pauses
 from analysis.segmentation.segments import segment
 from analysis.trajectory import Floats
 from analysis.walker.estimates import Correction, Estimate, Response
-from analysis.walker.fit import Fit, fit_walker, noise_of
+from analysis.walker.fit import Fit, fit_walker, noise_of, walker_of
 from analysis.walker.headings import Reference, corrected_effects, nearest_walker, segment_effects
 from analysis.walker.hidden_noise import missing_noise, with_slow_sway
-from analysis.walker.intervals import NO_WALKER, SMOOTH, around, estimate_of
+from analysis.walker.intervals import BLURRED, NO_WALKER, SMOOTH, around, estimate_of
 from analysis.walker.replica import Observed, Replica
 from analysis.walker.sectors import heading_shares, sector_parameters
 from analysis.walker.settings import AnalysisSettings
@@ -31,9 +31,13 @@ _CIRCLING = 0.6
 
 
 def correct_group(
-    observed: Observed, settings: AnalysisSettings, rng: np.random.Generator, progress: Progress
+    observed: Observed,
+    settings: AnalysisSettings,
+    rng: np.random.Generator,
+    progress: Progress,
+    by_heading: bool = True,
 ) -> Correction:
-    """Fit one walker to the whole group, then let its parameters vary with the heading."""
+    """Fit one walker to the whole group. Then, if `by_heading`, let its parameters vary with the heading."""
     if observed.epsilon < _LEAST_EPSILON_PER_NOISE * observed.noise.largest:
         reason = "ε is too small for the noise, so jitter counts as turns"
         return Correction.undetermined(reason, settings.sectors)
@@ -59,7 +63,7 @@ def correct_group(
     if added:
         quiet = fitted.largest * min(noise.x, noise.y) / noise.largest
         fitted = replace(fitted, x=quiet) if added.x else replace(fitted, y=quiet)
-    correction = _correction(replica, fit, rng, progress)
+    correction = _correction(replica, fit, by_heading, rng, progress)
     return replace(
         correction, noise=fitted if fit.fits else None, epsilon=observed.epsilon, evened=bool(added)
     )
@@ -71,7 +75,9 @@ def _with_noise(observed: Observed, noise: Noise) -> Observed:
     return replace(observed, noise=noise, pause_thresholds=thresholds, moving=moving)
 
 
-def _correction(replica: Replica, fit: Fit, rng: np.random.Generator, progress: Progress) -> Correction:
+def _correction(
+    replica: Replica, fit: Fit, by_heading: bool, rng: np.random.Generator, progress: Progress
+) -> Correction:
     target = statistics(replica.by_unit.overall.sum(axis=0))
     counts = replica.by_block.by_sector[:, :, 0, 1].sum(axis=0)
     shares = heading_shares(replica.by_unit, fit.simulated, counts >= FEWEST_SEGMENTS / 2)
@@ -82,11 +88,13 @@ def _correction(replica: Replica, fit: Fit, rng: np.random.Generator, progress: 
     overall, response = _overall(replica, fit, target[SPEED])
     if _sway_mimics_curves(noise_of(fit.parameters, 0), replica.observed.noise):
         overall = replace(overall, free_path=None, persistence=None, note=SMOOTH)
-    if overall.free_path and overall.speed:
+    if overall.speed and (overall.free_path or overall.note == BLURRED):
         step = overall.speed.value * replica.observed.walk.usual_interval
-        if overall.free_path.value < _FEWEST_STEPS_PER_RUN * step:
+        if walker_of(fit.parameters, replica.speeds).free_path < _FEWEST_STEPS_PER_RUN * step:
             overall = replace(overall, free_path=None, persistence=None, note=_SELDOM_SEEN)
     by_sector: tuple[Estimate, ...] = (overall,)
+    if not by_heading:
+        return Correction(overall, by_sector, response=response)
     if overall.persistence or (len(counts) > 1 and counts.max() >= FEWEST_SEGMENTS):
         reference = nearest_walker(replica, fit, rng, progress)
         if overall.persistence:

@@ -135,25 +135,33 @@ class Replica:
         ant = moving.whole.ant[moving.source[segments.first_row]]
         pace = np.bincount(ant, segments.moving_time)[ant] / np.bincount(ant, segments.length)[ant]
         fine[:, SPEED, 0] = np.bincount(label, segments.length * pace, len(fine))
-        opens = np.zeros(len(moving.walk), np.int64)
-        opens[segments.first_row] = np.diff(unit, prepend=0)
-        unit_of_row = np.cumsum(opens)
-        near, far = bends(moving.walk, 1), bends(moving.walk, SWAY_LAG)
-        terms = (
-            (near, self._bend_scales[0], near.x_share**2),
-            (near, self._bend_scales[0], (1 - near.x_share) ** 2),
-            (far, self._bend_scales[1], np.ones(len(far.row))),
-        )
-        bending = np.zeros((units, 3, 2))
-        for i, (bent, scale, weight) in enumerate(terms):
-            smallness = np.exp(-0.5 * (bent.size / scale) ** 2)
-            bending[:, i, 0] = np.bincount(unit_of_row[bent.row], weight * smallness, units)
-            bending[:, i, 1] = np.bincount(unit_of_row[bent.row], weight, units)
+        bending = self._bending(moving.walk, segments.first_row, unit, units)
         times = [np.bincount(unit, segments.moving_time + extra, units) for extra in (0, segments.stopped)]
         by_sector, fine = (sums.reshape(units, -1, 4, 2) for sums in (by_sector, fine))
         return Sums(
             by_sector, fine, bending, np.column_stack(times), _within_ants(segments.length, headings, ant)
         )
+
+    def _bending(self, walk: Walk, first_rows: Indices, unit: Indices, units: int) -> Floats:
+        """For each unit: how small the bends are on x, on y and at a longer lag, and their weights."""
+        near, far = bends(walk, 1), bends(walk, SWAY_LAG)
+        slight = [
+            np.exp(-0.5 * (bent.size / scale) ** 2)
+            for bent, scale in zip((near, far), self._bend_scales, strict=True)
+        ]
+        terms = (
+            (near, slight[0], near.x_share**2),
+            (near, slight[0], (1 - near.x_share) ** 2),
+            (far, slight[1], np.ones(len(far.row))),
+        )
+        opening = np.flatnonzero(np.diff(unit, prepend=0))
+        owners, bending = np.append(0, unit[opening]), np.zeros((units, 3, 2))
+        for i, (bent, smallness, weight) in enumerate(terms):
+            starts = np.append(0, np.searchsorted(bent.row, first_rows[opening]))
+            filled = np.diff(starts, append=len(bent.row)) > 0
+            for k, values in enumerate((weight * smallness, weight)):
+                bending[:, i, k] = np.bincount(owners[filled], np.add.reduceat(values, starts[filled]), units)
+        return bending
 
     def _film(self, walker: Walker, noise: Noise, points: int, rng: np.random.Generator) -> Moving:
         """About `points` rows, from pieces spread evenly over the group's recordings.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -164,21 +165,43 @@ def with_correction(analysis: Analysis, progress: Progress = no_progress) -> Ana
     return replace(analysis, groups=tuple(groups), corrected=True)
 
 
+def at_epsilon(analysis: Analysis, settings: AnalysisSettings, preview: bool = False) -> Analysis | None:
+    """The raw analysis of one group at another ε, with the noise and the pauses that are known already.
+
+    None where more than a fixed ε has changed, or nothing is left to show.
+    """
+    epsilon = settings.epsilon
+    if not epsilon or len(analysis.groups) != 1 or replace(analysis.settings, epsilon=epsilon) != settings:
+        return None
+    (group,) = analysis.groups
+    if not len(segments := segment(group.observed.moving, epsilon, preview=preview)):
+        return None
+    group = replace(group, **_raw(replace(group.observed, epsilon=epsilon, segments=segments), settings))
+    return replace(analysis, settings=settings, epsilon=epsilon, groups=(group,), corrected=False)
+
+
 def _uncorrected(name: str, kept: dict[str, Part], observed: Observed, settings: AnalysisSettings) -> Group:
+    return Group(
+        name=name,
+        ants=tuple(kept),
+        metadata=tuple(part.metadata for part in kept.values()),
+        walls=frozenset(part.wall for part in kept.values() if part.wall),
+        resampled=sum(part.resampled for part in kept.values()),
+        **_raw(observed, settings),
+    )
+
+
+def _raw(observed: Observed, settings: AnalysisSettings) -> dict[str, Any]:
+    """The fields of a `Group` that depend on ε."""
     segments, by_ant = observed.segments, settings.weighting == "ants"
     headings = observed.headings(settings)
-    return Group(
-        name,
-        tuple(kept),
-        observed,
-        raw_means(segments, by_ant=by_ant),
-        raw_means(segments, settings.sectors, headings, by_ant),
-        Correction.undetermined("the correction was not run", settings.sectors),
-        tuple(part.metadata for part in kept.values()),
-        headings,
-        frozenset(part.wall for part in kept.values() if part.wall),
-        sum(part.resampled for part in kept.values()),
-    )
+    return {
+        "observed": observed,
+        "raw": raw_means(segments, by_ant=by_ant),
+        "raw_by_sector": raw_means(segments, settings.sectors, headings, by_ant),
+        "correction": Correction.undetermined("the correction was not run", settings.sectors),
+        "headings": headings,
+    }
 
 
 def _common_unit(trajectories: Sequence[Trajectory]) -> Unit:

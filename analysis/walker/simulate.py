@@ -63,7 +63,9 @@ def with_noise(xy: Floats, noise: Noise, rng: np.random.Generator) -> Floats:
     """Add Gaussian, first-order autoregressive noise, and round to the noise's grid."""
     jitter = rng.standard_normal(xy.shape)
     _correlate(jitter, float(noise.correlation))
-    seen = xy + jitter * (noise.x, noise.y)
+    jitter[:, 0] *= noise.x  # by column, as NumPy is slow along rows of two
+    jitter[:, 1] *= noise.y
+    seen = xy + jitter
     return np.round(seen / noise.grid) * noise.grid if noise.grid else seen
 
 

@@ -33,19 +33,29 @@ class _Answer:
     drawing: "Drawing"
     cpu_s: float = 0
     vertex_frames: Sequence[np.ndarray] = ()
+    trajectory: Trajectory | None = None
+    """That of a raw analysis."""
 
 
-def _analysed(trajectory: Trajectory, settings: AnalysisSettings, live: bool, progress: Progress) -> _Answer:
-    from analysis.walker.results import analyse
+def _analysed(
+    trajectory: Trajectory,
+    settings: AnalysisSettings,
+    earlier: "Analysis | None",
+    live: bool,
+    preview: bool,
+    progress: Progress,
+) -> _Answer:
+    """`earlier` is of the same trajectory."""
+    from analysis.walker.results import analyse, at_epsilon
     from gui.panes.drawing import drawing_of
 
-    began = time.thread_time()
-    drawing = drawing_of(
-        analyse([trajectory], replace(settings, group_by="ant"), progress, correct=False), live
-    )
+    began, settings = time.thread_time(), replace(settings, group_by="ant")
+    analysis = at_epsilon(earlier, settings, preview) if earlier else None
+    drawing = drawing_of(analysis or analyse([trajectory], settings, progress, correct=False), live)
     # By their times, since a resampled track numbers its rows afresh.
-    frames = [np.interp(t, trajectory.t, trajectory.frame).round().astype(int) for t in drawing.vertex_times]
-    return _Answer(drawing, time.thread_time() - began, frames)
+    numbers = trajectory.frame.astype(float)
+    frames = [np.interp(t, trajectory.t, numbers).round().astype(int) for t in drawing.vertex_times]
+    return _Answer(drawing, time.thread_time() - began, frames, trajectory)
 
 
 def _corrected(analysis: "Analysis", progress: Progress) -> _Answer:
@@ -69,6 +79,7 @@ class WalkerPanes(QWidget):
         self._trajectory: Trajectory | None = None
         self._settings = AnalysisSettings()
         self._analysis: Analysis | None = None
+        self._analysed_track: Trajectory | None = None
         self._live = self._previewing = self._stale = self._warm = False
         self._worker = LatestWorker(self)
         self._worker.done.connect(self._show)
@@ -184,7 +195,9 @@ class WalkerPanes(QWidget):
     def _submit(self, interrupt: bool = True) -> None:
         self._stale = False
         if self._trajectory is not None:
-            self._worker.submit(partial(_analysed, self._trajectory, self._settings, self._live), interrupt)
+            earlier = self._analysis if self._analysed_track is self._trajectory else None
+            job = partial(_analysed, self._trajectory, self._settings, earlier, self._live, self._previewing)
+            self._worker.submit(job, interrupt)
 
     def _show(self, answer: _Answer) -> None:
         began = time.thread_time()
@@ -203,6 +216,7 @@ class WalkerPanes(QWidget):
         if not (self._live or self._previewing or analysis.corrected):
             self._worker.submit(partial(_corrected, analysis))
         if not analysis.corrected:
+            self._analysed_track = answer.trajectory
             self.segments_changed.emit(answer.vertex_frames)
         self.analysed.emit(analysis)
         if self._live:
@@ -219,7 +233,7 @@ class WalkerPanes(QWidget):
     def _clear(self) -> None:
         self._worker.cancel()
         self._rest.stop()
-        self._analysis, self._stale = None, False
+        self._analysis, self._analysed_track, self._stale = None, None, False
         self.path.show_path(np.empty((0, 2)), np.empty((0, 2)), NO_SEGMENTS, "")
         self.survival.show_chart(None)
         self.turns.show_chart(None)

@@ -60,7 +60,9 @@ class ExitTimes:
 
 def draw_spread(canvas: Canvas, panels: Sequence[Spread], unit: str) -> None:
     (row,) = canvas.panels(Row(len(panels), aspect=1.05, least_mm=29 if len(panels) > 4 else 42))
-    top = max(min(np.nanmax(panel.observed), 1.6 * np.nanmax(panel.observed[0])) for panel in panels)
+    curves = (curve for p in panels for curve in (p.observed[0], p.simulated, p.theory) if curve is not None)
+    highest = max(np.nan_to_num(curve).max() for curve in curves)
+    top = np.clip(max(np.nanmax(panel.observed) for panel in panels), highest, 1.5 * highest)
     for axes, panel in zip(row, panels, strict=True):
         mean, low, high = panel.observed
         turns = np.arange(1, len(mean) + 1)
@@ -72,7 +74,7 @@ def draw_spread(canvas: Canvas, panels: Sequence[Spread], unit: str) -> None:
         axes.plot(
             turns, panel.theory, ":" if panel.theory_is_raw else "--", color=THEORY, label=f"Theory, {kind}"
         )
-        axes.set(title=titled(panel.label), xlim=(0, turns[-1] + 0.5), ylim=(0, 1.2 * top))
+        axes.set(title=titled(panel.label), xlim=(0, turns[-1] + 0.5), ylim=(0, 1.04 * top))
         axes.locator_params("x", nbins=5, integer=True)
         axes.locator_params("y", nbins=4)
     label_edges(row, "Turns", f"MSD ({unit}²)")

@@ -12,7 +12,7 @@ from analysis.publication.canvas import COLOURS, Canvas
 from analysis.trajectory import Floats
 
 ANTS, MODEL, THEORY, GREY = COLOURS[0], COLOURS[1], COLOURS[2], COLOURS[-1]
-_LONGEST_LABEL, _LONGEST_LINE = 24, 14
+_LONGEST_LABEL, _LONGEST_LINE = 24, 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,10 @@ def label_edges(panels: Sequence[Any], x: str, y: str) -> None:
 
 def compass(axes: Any, radius: float) -> None:
     """A bare polar panel, with uphill at the top."""
-    axes.set(xticks=np.arange(4) * np.pi / 2, xticklabels=[], yticks=[], ylim=(0, radius))
+    axes.set(xticks=[], yticks=[], ylim=(0, radius))
+    # One line for the cross costs far less to draw than ticks.
+    spokes = np.repeat(np.arange(4) * np.pi / 2, 3), [0, radius, np.nan] * 4
+    axes.plot(*spokes, color=GREY, lw=0.3, alpha=0.6, zorder=0)
     axes.set_anchor("N")  # or the layout would leave no room for the title
     axes.spines["polar"].set_color(GREY)
 

@@ -47,6 +47,7 @@ class Excerpt:
     vertices: Floats
     owners: Owners
     """Of the segments."""
+    whole: Path
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +108,9 @@ def _paths(canvas: Canvas, axes: Any, panel: Orientation, extent: float, radius:
     for i, path in enumerate(panel.paths):
         axes.plot(
             *path.xy.T,
-            color=GREY if i else ANTS,
-            lw=0.3 if i else 0.6,
-            alpha=0.6 if i else 1,
+            color=canvas.ink if i else ANTS,
+            lw=(0.35 if len(panel.paths) > 3 else 0.6) if i else 0.9,
+            alpha=0.5 if i else 1,
             zorder=3 - bool(i),
         )
         path.owners.link(canvas, axes, *path.xy.T)
@@ -121,7 +122,7 @@ def _paths(canvas: Canvas, axes: Any, panel: Orientation, extent: float, radius:
     if extent:
         axes.set(xlim=(-extent, extent), ylim=(-extent, extent))
     axes.set_aspect("equal", "box" if extent else "datalim")
-    axes.locator_params(nbins=3)
+    axes.locator_params(nbins=3 if extent else 5)
 
 
 def _rose(canvas: Canvas, axes: Any, label: str, found: Rose, tallest: float) -> None:
@@ -147,21 +148,32 @@ def _reach(canvas: Canvas, axes: Any, panel: Orientation, top: float) -> None:
 
 
 def draw_excerpts(canvas: Canvas, panels: Sequence[Excerpt], unit: str) -> None:
-    (row,) = canvas.panels(Row(len(panels), aspect=0.85, least_mm=44, tallest_mm=85))
-    for axes, panel in zip(row, panels, strict=True):
-        axes.plot(*panel.points.T, "o", color=canvas.ink, ms=1.3, mew=0, alpha=0.45)
-        axes.plot(*panel.vertices.T, "o-", color=MODEL, lw=0.5, ms=2.6, mew=0)
+    """A lone excerpt stands beside the whole path that it comes from."""
+    (row,) = canvas.panels(Row(max(len(panels), 2), aspect=0.9, least_mm=44, tallest_mm=80))
+    if len(panels) == 1:
+        _whole_path(canvas, row[0], panels[0])
+    for axes, panel in zip(row[-len(panels) :], panels, strict=True):
+        axes.plot(*panel.points.T, "o", color=canvas.ink, ms=1.7, mew=0, alpha=0.6)
+        axes.plot(*panel.vertices.T, "o-", color=MODEL, lw=0.6, ms=3, mew=0)
         panel.owners.link(canvas, axes, *((panel.vertices[1:] + panel.vertices[:-1]) / 2).T)
         axes.set_title(panel.label)
+    for axes in row:
         axes.set_aspect("equal", "datalim")
-        axes.locator_params(nbins=4)
+        axes.locator_params(nbins=5)
     label_edges(row, f"x ({unit})", f"y ({unit})")
 
 
+def _whole_path(canvas: Canvas, axes: Any, panel: Excerpt) -> None:
+    axes.plot(*panel.whole.xy.T, color=canvas.ink, lw=0.5, alpha=0.6)
+    axes.plot(*panel.vertices.T, color=MODEL, lw=1.6)
+    panel.whole.owners.link(canvas, axes, *panel.whole.xy.T)
+    axes.set_title("The whole path, with the excerpt in orange")
+
+
 def draw_strips(
-    canvas: Canvas, strips: Sequence[Strip], labels: Sequence[str], place: Indices, owners: Owners
+    canvas: Canvas, strips: Sequence[Strip], labels: Sequence[str], field: str, place: Indices, owners: Owners
 ) -> None:
-    """`place` is each ant's column."""
+    """`place` is each ant's column, and `field` is what the columns differ in."""
     names = [short(label) for label in labels]
     least = 14 + 5.5 * max(len(names), 2.7)
     across = min(max(int(canvas.width_mm / least), 1), len(strips))
@@ -184,9 +196,9 @@ def draw_strips(
             names,
             **({"rotation": 45, "ha": "right", "rotation_mode": "anchor"} if slanted else {}),
         )
-        axes.set(xlim=(-0.6, len(names) - 0.4), ylabel=strip.name, title=strip.note)
+        axes.set(xlim=(-0.6, len(names) - 0.4), xlabel=field, ylabel=strip.name, title=strip.note)
         axes.set_title(letter, loc="left", fontweight="bold", fontsize=8)
         if letter != "A" and np.nanmax(strip.values) > 10 * np.nanmin(strip.values) > 0:
-            axes.set_yscale("log")
+            axes.set(yscale="log", ylabel=f"{strip.name}, log scale")
         else:
             axes.set_ylim(0, 1.08 * np.nanmax(strip.values) or 1)

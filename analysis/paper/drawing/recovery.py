@@ -84,7 +84,7 @@ def _sweep(
     (name, factor), (lengths, cosines) = shown_unit(unit), pair
     x = used * np.array(steps)
     for times, colour, values in zip(PATH_FACTORS, (THEORY, ANTS, MODEL), means, strict=True):
-        label = "The ants' λ" if times == 1 else f"{times:g} × λ"
+        label = "λ" if times == 1 else f"{times:g} × λ"
         lengths.plot(x, values[:, 0] * factor, "o-", color=colour, ms=2, mew=0, label=label)
         lengths.axhline(times * found.conditions.free_path * factor, color=colour, lw=0.5, ls="--")
         cosines.plot(x, values[:, 1], "o-", color=colour, ms=2, mew=0)
@@ -98,4 +98,5 @@ def _sweep(
 
 
 def _title(label: str, found: Recovery, unit: Unit) -> str:
-    return f"{short(label)}: steps of {length_text(found.conditions.step, unit)}"
+    path, step = (length_text(value, unit) for value in (found.conditions.free_path, found.conditions.step))
+    return f"{short(label)}: λ {path}, steps of {step}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.stats import binom
+from scipy.special import betaln
 
 from analysis.trajectory import Floats
 
@@ -48,9 +48,9 @@ def hodges_ajne(angles: Floats) -> Outcome:
     if spare <= 1:
         return Outcome(fewest, 1.0)
     # The usual formula is the first term, and holds only below a third of the count.
-    return Outcome(
-        fewest, min(2 * spare * float(binom.pmf(np.arange(fewest, -1, -spare), count, 0.5).sum()), 1)
-    )
+    heads = np.arange(fewest, -1, -spare)
+    binomial = np.exp(-betaln(heads + 1, count - heads + 1) - np.log(count + 1) - count * np.log(2))
+    return Outcome(fewest, min(2 * spare * float(binomial.sum()), 1))
 
 
 def kuiper(first: Floats, second: Floats) -> Outcome:

@@ -13,6 +13,7 @@ from analysis.segmentation.pauses import Moving
 from analysis.segmentation.segments import Segments, segment
 from analysis.segmentation.walk import walk_of
 from analysis.trajectory import Floats, Trajectory
+from analysis.walker.correction import correct_group
 from analysis.walker.estimates import Estimate
 from analysis.walker.results import Group, analyse
 from analysis.walker.settings import AnalysisSettings
@@ -84,7 +85,11 @@ def recovery(conditions: Conditions, seed: int, progress: Progress) -> Recovery:
     noisy, runs = _walk(conditions, _RECOVERY_RUNS, seed)
     exact, _ = _walk(replace(conditions, noise=_NO_NOISE), _RECOVERY_RUNS, seed)
     settings = AnalysisSettings(epsilon=conditions.epsilon, sectors=1, seed=seed)
-    found = analyse([noisy], settings, lambda done: progress(0.5 * done)).groups
+    found = analyse([noisy], settings, correct=False).groups
+    corrected = Estimate(note="the walk is lost in the noise")
+    if found:
+        rng = np.random.default_rng(seed)
+        corrected = correct_group(found[0].observed, settings, rng, progress, by_heading=False).overall
     by_epsilon, by_noise = [], []
     for i, factor in enumerate(PATH_FACTORS):
         progress(0.5 + 0.5 * i / len(PATH_FACTORS))
@@ -100,7 +105,7 @@ def recovery(conditions: Conditions, seed: int, progress: Progress) -> Recovery:
         runs,
         Segmented(*_means(clean), laws(clean)),
         Segmented(*_means(filmed), laws(filmed)),
-        found[0].correction.overall if found else Estimate(note="the walk is lost in the noise"),
+        corrected,
         np.array(by_epsilon),
         np.array(by_noise),
     )

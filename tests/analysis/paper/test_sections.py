@@ -3,17 +3,19 @@
 import pickle
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
+from analysis.document import walker_sections
 from analysis.errors import Cancelled
 from analysis.paper.sections import paper_sections
 from analysis.publication.canvas import Canvas
 from analysis.publication.figures import ScreenColours, render_plot
 from analysis.tables.sources import read_trajectories
-from analysis.trajectory import Trajectory
+from analysis.trajectory import Metadata, Trajectory
 from analysis.walker.results import analyse
 from analysis.walker.settings import AnalysisSettings
 from tests.walkers import PAPER_LIKE, Ants, released_ants
@@ -84,6 +86,42 @@ def test_the_papers_findings_appear_on_the_slope_only(sections):
     predicted = {row["heading_deg"]: row["density_per_rad"] for row in tables["predicted-exit-headings"][48:]}
     assert predicted[90] + predicted[270] > 2 * (predicted[0] + predicted[180])
     assert {name.split("-")[1] for name in plots_of(sections) if "figure" in name} == {*"1234678", "s1", "s2"}
+
+
+def test_the_figures_come_in_the_papers_order(tracks):
+    sections = walker_sections(analyse(tracks[:3], PROTOCOL, correct=False))
+    numbers = [name.split("-")[1] for name in plots_of(sections) if re.match(r"figure-s?\d", name)]
+    assert numbers == [*"12345678", "s1", "s2"]
+
+
+def test_each_ant_has_a_row_with_its_metadata_gaps_and_raw_means():
+    # Runs of 20 mm at 10 mm/s, which turn 60° to the left and to the right by turns.
+    headings = np.repeat(np.radians([0, 60] * 10), 50)
+    xy = np.cumsum(0.0004 * np.column_stack([np.cos(headings), np.sin(headings)]), axis=0)
+    broken = xy.copy()
+    broken[401:650] = np.nan
+    own = (("colony", "mine"), ("diet", "sugar"))
+    ants = [
+        Trajectory.from_positions(np.arange(1000) / 25, path, name, metadata=metadata)
+        for name, path, metadata in (("whole", xy, Metadata(30, "A", own=own)), ("gap", broken, Metadata(30)))
+    ]
+    analysis = analyse(ants, AnalysisSettings(epsilon=1e-4, walkers=200), correct=False)
+    whole, gap = tables_of(islice(walker_sections(analysis), 6))["ants"]
+    assert [whole[name] for name in ("inclination_deg", "colony", "own_colony", "diet")] == [
+        30,
+        "A",
+        "mine",
+        "sugar",
+    ]
+    assert (gap["diet"], gap["date"], gap["n_points"], whole["gap_share"]) == (None, None, 751, 0)
+    assert (gap["time_in_gaps_s"], gap["gap_share"]) == pytest.approx((10, 0.25), rel=0.01)
+    assert (whole["mean_segment_m"], whole["mean_cos"]) == pytest.approx((0.02, 0.5), rel=0.02)
+
+
+def test_no_curve_of_displacement_leaves_its_panel(tracks):
+    plot = plots_of(islice(walker_sections(analyse(tracks[:1], PROTOCOL, correct=False)), 7))
+    (axes,) = drawn(plot["figure-4-displacement"]).figure.axes
+    assert max(line.get_ydata().max() for line in axes.lines) <= axes.get_ylim()[1]
 
 
 def test_artificial_walks_are_recovered_at_the_ants_own_noise(sections, analysis):

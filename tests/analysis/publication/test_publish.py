@@ -2,6 +2,7 @@ import hashlib
 import json
 import os
 import re
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -78,6 +79,16 @@ def test_cancelling_ends_the_processes_at_once():
         with pytest.raises(Cancelled):
             jobs.finish(cancel)
     assert not psutil.pid_exists(pid)
+
+
+def test_cancelling_while_a_large_job_is_being_sent_leaves_no_thread():
+    before = set(threading.enumerate())
+    with Workshop(cores=2) as jobs:
+        for name in "ab":
+            jobs.add(name, partial(time.sleep, 3600), 3600)
+        jobs.add("large", partial(len, bytes(5_000_000)), 1)
+        time.sleep(0.3)
+    assert set(threading.enumerate()) <= before
 
 
 def test_a_process_that_dies_is_an_error_and_not_a_wait():

@@ -92,7 +92,16 @@ def test_the_protocol_is_one_tick_that_needs_a_scale(qtbot, panes):
     panes.show_trajectory(TRACK, live=True)
     qtbot.mouseClick(tick, LEFT, pos=QPoint(8, tick.height() // 2))
     settle(qtbot, panes)
-    assert edits == [AnalysisSettings(start_radius=0.01, exit_radius=0.2)] == [panes.analysis.settings]
+    assert edits == [AnalysisSettings(start_radius=0.01, exit_radius=0.2)]
+    assert panes.analysis.settings == replace(edits[0], group_by="ant")
+
+
+def test_a_new_track_is_not_drawn_from_the_one_before_at_a_fixed_epsilon(qtbot, panes):
+    panes.set_settings(AnalysisSettings(epsilon=0.001))
+    for points in (900, 500):
+        panes.show_trajectory(TRACK.rows(slice(points)), live=False)
+        settle(qtbot, panes)
+        assert len(panes.analysis.groups[0].observed.walk) == points
 
 
 def test_vertices_are_video_frames_in_unbroken_stretches(qtbot, panes):
@@ -110,9 +119,9 @@ def test_failures_and_short_tracks_are_explained(qtbot, panes):
     panes.show_trajectory(TRACK.rows(slice(5)), live=False)
     settle(qtbot, panes)
     assert "5 positions" in panes.numbers.text() and not failures
-    panes.set_settings(AnalysisSettings(group_by="mood"))
+    panes.set_settings(AnalysisSettings(sectors=0))
     settle(qtbot, panes)
-    assert "mood" in str(failures[0])
+    assert "sectors" in str(failures[0])
 
 
 def test_plots_follow_a_change_of_palette(qtbot, panes):
