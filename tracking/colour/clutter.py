@@ -117,10 +117,9 @@ class Clutter:
         tones = np.array([self._tone(rgb) for rgb in colours])
         floors = np.array([floor_of(tone, self._animal.span) for tone in tones])
         marks = self._weight.take(paired(tones, floors))
-        hues = [
-            _floor_hue(rgb, mark < _AGREE * self._depth) for rgb, mark in zip(colours, marks, strict=True)
-        ]
-        strange = np.linalg.norm(hues - np.median(np.array(hues)[self._voters], axis=0), axis=-1) > OTHER_HUE
+        sums = np.array([*map(_floor_sums, colours, (marks < _AGREE * self._depth).view(np.uint8))])
+        hues = hue_of(255 * sums[..., :3] / np.maximum(sums[..., 3:], 1))
+        strange = np.linalg.norm(hues - np.median(hues[self._voters], axis=0), axis=-1) > OTHER_HUE
         inner = (slice(None), *box.within(outer))
         floors, marks = floors[inner], marks[inner]
         relit = (floors - np.float32(self._black)) * self._gains + self._black
@@ -166,9 +165,8 @@ class Clutter:
         self._unmoved[box.slices] |= cv2.dilate(never_bare.view(np.uint8), np.ones((5, 5))) > 0
 
 
-def _floor_hue(rgb: Bytes, bare: NDArray[np.bool_]) -> NDArray[np.float32]:
-    """The hue of the bare floor, for each block of `_HUE_CELLS` square and the blocks around it."""
-    weighed = cv2.merge([*cv2.split(rgb), np.full(bare.shape, 255, np.uint8)]) * bare[..., None]
+def _floor_sums(rgb: Bytes, bare: Bytes) -> NDArray:
+    """The bare floor's colour and share, for each block of `_HUE_CELLS` square and the blocks around it."""
+    weighed = cv2.copyTo(cv2.cvtColor(rgb, cv2.COLOR_RGB2RGBA), bare)
     size = -(-bare.shape[1] // _HUE_CELLS), -(-bare.shape[0] // _HUE_CELLS)
-    sums = cv2.blur(cv2.resize(weighed.astype(np.float32), size, interpolation=cv2.INTER_AREA), (3, 3))
-    return hue_of(255 * sums[..., :3] / np.maximum(sums[..., 3:], 1))
+    return cv2.blur(cv2.resize(weighed.astype(np.float32), size, interpolation=cv2.INTER_AREA), (3, 3))

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Self
 
@@ -25,7 +25,8 @@ from tracking.video.planes import Picture, bytes_in
 __all__ = ["RateUnknown", "Video"]
 
 CACHE_BYTES = 256 << 20
-"""The most that `Video.frame` keeps of decoded pictures: about 85 frames of 1080p."""
+"""The most that `Video.frame` and `Video.sample` keep of decoded pictures: about 85 frames of 1080p."""
+_BURST_PIXELS, _LONGEST_BURST = 10_000_000, 20
 _DEFAULTS = VideoOptions()
 
 
@@ -53,7 +54,7 @@ class Video:
         self.key_frames = np.concatenate(keys) * self._split
         self.problems = [problem for part in parts for problem in part.problems]
         self._unreadable: set[int] = set()
-        self._notes_lock, self._lock = threading.Lock(), threading.Lock()
+        self._notes_lock, self._cache_lock, self._lock = (threading.Lock() for _ in range(3))
         self._cursor = Cursor(parts, self._starts)
         self._key_cursors: list[Cursor] = []  # idle ones, as opening a file costs as much as a key frame
         self._cache: OrderedDict[int, Picture] = OrderedDict()
@@ -71,29 +72,26 @@ class Video:
         """Free the decoders and cache of `frame` and `sample`. Frames and running iterators stay valid."""
         with self._lock:
             self._cursor.close()
-            self._cache.clear()
+            with self._cache_lock:
+                self._cache.clear()
             while self._key_cursors:
                 self._key_cursors.pop().close()
 
     def frames(self, start: int = 0, stop: int | None = None) -> Generator[Frame, None, None]:
         """Play from `start` to just before `stop`, on a decoder of its own, leaving out unreadable frames."""
         indices = range(max(start, 0), len(self) if stop is None else min(stop, len(self)))
-
-        def picture(stored: int) -> Picture | None:
-            cached = self._cache.get(stored)
-            return cursor.picture(stored) if cached is None else cached
-
+        # Decoding drives the caller's code out of the processor's caches, so the two take turns in bursts.
+        burst = min(max(_BURST_PIXELS // (self.width * self.height), 1), _LONGEST_BURST)
         with closing(Cursor(self._parts, self._starts)) as cursor:
-            yield from self._readable((index, picture(index // self._split)) for index in indices)
+            pictures = ((index, self._picture(cursor, index // self._split, keep=False)) for index in indices)
+            yield from self._readable(chain.from_iterable(iter(lambda: list(islice(pictures, burst)), [])))
 
     def frame(self, index: int) -> Frame:
         """The frame that playing through gives. Raises AntwalkError if it is unreadable."""
         self._check(index)
         stored = int(index) // self._split
         with self._lock:
-            picture = self._cache.get(stored)
-            if picture is None:
-                picture = self._cursor.picture(stored, self._keep)
+            picture = self._picture(self._cursor, stored)
         if picture is None:
             raise AntwalkError(self._note([int(index)]))
         return self._frame(int(index), picture)
@@ -110,7 +108,7 @@ class Video:
             current, picture = -1, None
             for index in wanted:
                 if current != (current := index // self._split):
-                    picture = next(ahead) if current in keys else cursor.picture(current)
+                    picture = next(ahead) if current in keys else self._picture(cursor, current)
                 yield index, picture
 
         with (
@@ -118,6 +116,11 @@ class Video:
             closing(map_ahead(self._key_picture, sorted(keys))) as ahead,
         ):
             yield from self._readable(pictures())
+
+    def _picture(self, cursor: Cursor, stored: int, keep: bool = True) -> Picture | None:
+        """From the cache, or else from the cursor. With `keep`, all that it decodes on the way is cached."""
+        cached = self._cache.get(stored)
+        return cursor.picture(stored, self._keep if keep else None) if cached is None else cached
 
     def _key_picture(self, key: int) -> Picture | None:
         try:
@@ -166,10 +169,11 @@ class Video:
         return line
 
     def _keep(self, stored: int, picture: Picture) -> None:
-        self._cache[stored] = picture
-        self._cache.move_to_end(stored)
-        while len(self._cache) > max(CACHE_BYTES // bytes_in(picture), 1):
-            self._cache.popitem(last=False)
+        with self._cache_lock:
+            self._cache[stored] = picture
+            self._cache.move_to_end(stored)
+            while len(self._cache) > max(CACHE_BYTES // bytes_in(picture), 1):
+                self._cache.popitem(last=False)
 
 
 def _open_parts(paths: Sequence[Path]) -> list[Part]:

@@ -9,7 +9,7 @@ import pytest
 
 from analysis.errors import AntwalkError
 from tests.tracking.video.clips import B_FRAMES, OPEN_GOP, assert_exact, number_in, remux, write_numbered
-from tracking.video import index, reader
+from tracking.video import effort, index, reader
 from tracking.video.decoder import Decoder
 from tracking.video.files import open_video
 from tracking.video.options import RateUnknown, VideoOptions
@@ -185,6 +185,15 @@ def test_stepping_decodes_each_packet_once(tmp_path, decoded):
             decoded.clear()
             assert [number_in(video.frame(i)) for i in order] == list(order)
             assert len(decoded) == 50
+
+
+def test_a_short_clip_is_not_decoded_again_after_sampling(tmp_path):
+    with Video(write_numbered(tmp_path / "a.mp4", options={"g": "250", "sc_threshold": "0"})) as video:
+        assert [number_in(frame) for frame in video.sample([20, 49])] == [20, 49]
+        reads = effort.reads
+        assert [number_in(frame) for frame in video.sample([5, 30])] == [5, 30]
+        assert [number_in(frame) for frame in video.frames()] == list(range(50))
+        assert effort.reads == reads
 
 
 def test_jumps_are_exact_when_the_cache_is_full(tmp_path, monkeypatch):
