@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QFileDialog,
     QMainWindow,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.deeds import deeds
+from gui.model.study_guide import Deed
 from gui.model.workspace import Workspace
 from gui.setup.panel import SetupPanel
 from gui.setup.review_page import confidence_text
@@ -46,8 +47,10 @@ from tracking.study.store import SUFFIX, Study, is_study
 from tracking.video.options import IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
 _FIRST_SIZE = QSize(1440, 900)
+_PARTS = "show_path", "show_segments", "show_arena", "show_panes"
 _MESSAGE_MS = 15_000
 _MEND = "Some typed text cannot be read. Mend it, or press Esc in it, and then"
+_RUNNING = "Recordings are being tracked. What is done is saved, and Track all goes on from there next time."
 _UNREAD = "Some typed text cannot be read, and so is not saved. Everything else is."
 
 
@@ -68,11 +71,15 @@ class Window(QMainWindow):
         self.opener = Opener(session, self)
         self.video_export = VideoExport(workspace, self.preferences, self)
         self.batch = batch = BatchActions(self, workspace)
-        leading = batch.track_all, batch.next_in_queue
-        self.study = StudyView(self, workspace, self.preferences, leading, self.act.remove)
+        steps: dict[Deed, QAction] = {"track": batch.track_all, "review": batch.next_in_queue}
+        steps |= {"open": self.act.open_folder, "analyse": self.act.analyse_view}
+        self.study = StudyView(self, workspace, self.preferences, steps, self.act.remove)
+        self.study.unread.wanted.connect(self.opener.open)
+        self.opener.opened.connect(self.study.unread.reread)
         self.recordings = RecordingsPanel(workspace, self.act, self.study.act)
         self.video = VideoPanel(workspace, self.toolbox, self.act)
         self.setup = SetupPanel(workspace, self.toolbox, self.act)
+        self.setup.study_step_wanted.connect(self.study.take_step)
         self.strip = AnalysisStrip(workspace)
         self._may_close = self._closed = False
         self._lay_out()
@@ -80,10 +87,14 @@ class Window(QMainWindow):
         self._join_actions()
         session.failed.connect(self._show_error)
         workspace.queue.moved.connect(self._show_review)
+        workspace.queue.finished.connect(self.views.show_study)
         self.files.changed.connect(self._show_title)
         self.strip.segments_changed.connect(self._show_segments)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._show_title()
+        for name in _PARTS:
+            getattr(self.act, name).setChecked(self.preferences.text(name) != "hidden")
+        self.show_parts()
         session.changed.emit()
 
     def begin(self, paths: Sequence[Path] = (), demo: bool = False) -> None:
@@ -109,7 +120,7 @@ class Window(QMainWindow):
             self._add([path for path in paths if path not in studies])
 
     def leave_study(self, *steps: Callable[[], object]) -> None:
-        """Take the steps to another study, unless the user would rather mend text that cannot be read."""
+        """Take the steps to another study, unless the user would rather mend text or let a batch end."""
 
         def leave() -> None:
             for step in steps:
@@ -117,6 +128,8 @@ class Window(QMainWindow):
 
         if self._show_unread():
             dialogs.ask(self, f"{_UNREAD} Leave this study without it?", "Leave", leave)
+        elif self.workspace.batch.running:
+            dialogs.ask(self, f"{_RUNNING} Leave this study?", "Leave", leave)
         else:
             leave()
 
@@ -139,18 +152,16 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._closed:
             return
-        if not self._may_close and self._show_unread():
+        if not self._may_close and (question := self._before_quitting()):
             event.ignore()
-            dialogs.ask(self, f"{_UNREAD} Quit without it?", "Quit", self._close_anyway)
-            return
-        if not self._may_close and self.video_export.worker.busy:
-            event.ignore()
-            dialogs.ask(self, "A video is being exported. Quit without it?", "Quit", self._close_anyway)
+            dialogs.ask(self, question, "Quit", self._close_anyway)
             return
         self._closed = True
         self.preferences.setValue("geometry", self.saveGeometry())
         for splitter in self._splitters:
             self.preferences.setValue(splitter.objectName(), splitter.saveState())
+        for name in _PARTS:
+            self.preferences.setValue(name, "shown" if getattr(self.act, name).isChecked() else "hidden")
         self.hide()
         for dialog in [*self.findChildren(ExportDialog), *self.findChildren(Form)]:
             dialog.reject()
@@ -160,6 +171,13 @@ class Window(QMainWindow):
         self.workspace.close()
         self.strip.close_workers()
         self.files.close()
+
+    def _before_quitting(self) -> str:
+        if self._show_unread():
+            return f"{_UNREAD} Quit without it?"
+        if self.video_export.worker.busy:
+            return "A video is being exported. Quit without it?"
+        return f"{_RUNNING} Quit now?" if self.workspace.batch.running else ""
 
     def _close_anyway(self) -> None:
         self._may_close = True
@@ -251,7 +269,9 @@ class Window(QMainWindow):
         )
 
     def ask_paths(self, folder: bool) -> None:
-        suffixes = (*VIDEO_SUFFIXES, *IMAGE_SUFFIXES, ".csv", ".tsv", ".txt", ".zip", ".parquet", SUFFIX)
+        from analysis.tables.files import TABLE_SUFFIXES
+
+        suffixes = (*VIDEO_SUFFIXES, *IMAGE_SUFFIXES, *TABLE_SUFFIXES, ".parquet", SUFFIX)
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
         dialog = QFileDialog(self, "Open", self.preferences.text("folder", str(Path.home())))
         dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFiles)
@@ -270,6 +290,7 @@ class Window(QMainWindow):
             dialogs.tell(self, [f"{_MEND} export."])
             return
         dialog = ExportDialog(self.workspace, self.preferences, self)
+        dialog.all.setChecked(dialog.all.isEnabled() and not self.act.track_view.isChecked())
         dialog.remedy_wanted.connect(self._lead_to)
         dialog.exported.connect(self._report_export)
         dialogs.present(dialog)

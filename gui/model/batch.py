@@ -103,6 +103,9 @@ class BatchRun(QObject):
     def is_waiting(self, recording: Recording) -> bool:
         return recording.id in self._waiting
 
+    def has(self, recording: Recording) -> bool:
+        return recording.id in self._waiting or recording.id in self._shares
+
     def start(self, recordings: Sequence[Recording] | None = None) -> None:
         """Track all that is pending, or these, even if they failed before."""
         self._session.confirming.emit()
@@ -219,7 +222,7 @@ class BatchRun(QObject):
             for _, after in pairs
             if (standing := self._standings.of(after))
             and standing.stage is Stage.TRACKED
-            and not (shown and shown.id == after.id)
+            and (after.awaits_corners or not (shown and shown.id == after.id))
         ]
         if tracked:
             self._consider(dict.fromkeys(tracked, False))

@@ -74,6 +74,9 @@ class Camera(QObject):
 
     def __init__(self, session: Session, results: Results) -> None:
         super().__init__(session)
+        self._lenses: dict[tuple[int, int], tuple[str, Lens]] | None = None
+        session.listed.connect(self._forget_lenses)
+        session.revised.connect(self._notice_lenses)
         self._session, self._results = session, results
         self._worker = LatestWorker(self)
         self._worker.done.connect(self._apply)
@@ -87,10 +90,17 @@ class Camera(QObject):
     def known_lens(self) -> tuple[str, Lens] | None:
         """The study's latest lens that fits this picture, with the name of its recording."""
         current = self._session.recording
-        alike = (
-            r for r in reversed(self._session.recordings.values()) if current and r.picture == current.picture
-        )
-        return next(((each.name, lens) for each in alike if (lens := lens_of(each))), None)
+        if self._lenses is None:
+            recordings = self._session.recordings.values()
+            self._lenses = {r.picture: (r.name, lens) for r in recordings if (lens := lens_of(r))}
+        return self._lenses.get(current.picture) if current else None
+
+    def _forget_lenses(self) -> None:
+        self._lenses = None
+
+    def _notice_lenses(self, pairs: list[tuple[Recording, Recording]]) -> None:
+        if any(lens_of(recording) for pair in pairs for recording in pair):
+            self._forget_lenses()
 
     def measure_lens(self, paths: Sequence[Path]) -> None:
         def measure(recording: Recording) -> Callable[[Recording], None]:

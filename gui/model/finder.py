@@ -1,5 +1,6 @@
 """Looking for the animals and the canvas with no click, and holding what is found until it is accepted."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -37,8 +38,9 @@ class Finder(QObject):
 
     changed = Signal()
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, session: Session, player: Player, in_batch: Callable[[Recording], bool]) -> None:
         super().__init__(session)
+        self._in_batch = in_batch
         self.animals: Recording | None = None
         """The recording as it would be with the proposed animals."""
         self.corners: tuple[Point, ...] | None = None
@@ -100,6 +102,12 @@ class Finder(QObject):
     def dismiss(self) -> None:
         self._clear()
         self.changed.emit()
+
+    def give_way(self) -> None:
+        """To a batch that has taken the recording on, and sets it up itself."""
+        if self._searched and not self._searched.stop and self._in_batch(self._searched):
+            self._searched = None
+            self.dismiss()
 
     def accept_animals(self) -> None:
         """Details that were entered since the search began are kept."""
@@ -168,7 +176,8 @@ class Finder(QObject):
         if self.corners and self._session.calibration:
             self.corners = None
             self.changed.emit()
-        if UNASKED and not self._searched and self._player.picture and recording and not recording.stop:
+        unclicked = recording and not recording.stop and not self._in_batch(recording)
+        if UNASKED and not self._searched and self._player.picture and unclicked:
             self.find()
 
     def _take(self, proposal: "Proposal | None") -> None:

@@ -5,7 +5,11 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from gui.model.workspace import Workspace
+from tracking.study.model import Recording
 from tracking.study.standing import Stage
+
+IN_STUDY = "next_step"
+"""The action of a step that the Study view takes."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,21 @@ def _proposed(workspace: Workspace) -> Step | None:
     return None
 
 
+def _in_study(workspace: Workspace, recording: Recording, stage: Stage) -> Step | None:
+    """Once a recording has its scale, or has one on the way, the others come next."""
+    recordings = workspace.session.recordings
+    if len(recordings) < 2 or not (recording.scaled or recording.awaits_corners):
+        return None
+    step = workspace.study_guide.next_step(recording)
+    if step.deed == "set up" and step.recording:
+        return Step(f"Next, mark the arena in {step.recording.name}.", IN_STUDY)
+    if step.deed == "copy":
+        return Step(step.text, IN_STUDY)
+    if step.deed == "track" and (stage is Stage.READY or recording.awaits_corners):
+        return Step("Track all the recordings that are left.", IN_STUDY)
+    return None
+
+
 def next_step(workspace: Workspace) -> Step:
     session, player = workspace.session, workspace.player
     recording, track = session.recording, session.track
@@ -37,6 +56,8 @@ def next_step(workspace: Workspace) -> Step:
     stage = workspace.stage(recording)
     if stage is Stage.TRACKING:
         return Step("Tracking. The panes below fill in as the ant walks.")
+    if workspace.batch.is_waiting(recording):
+        return Step("Waiting for its turn in the batch.")
     if step := _proposed(workspace):
         return step
     if workspace.finder.found_none:
@@ -63,11 +84,17 @@ def next_step(workspace: Workspace) -> Step:
     points = workspace.results.current.points
     if stage is Stage.TRACKED and len(points) and np.isfinite(points["x"]).mean() < 0.5:
         return Step("The ant was mostly lost: adjust the mask, or move the end.")
+    if workspace.queue.on_show and stage is Stage.TRACKED:
+        if workspace.review.suspects:
+            return Step("Correct this stretch, or leave it as it is with Y.")
+        return Step("Y goes on to the next recording.")
     if workspace.finder.corners:
         return Step("Found the arena's corners. Drag any that is off.", "accept")
     if recording.id not in workspace.review.begun and (count := workspace.review.suspects):
         stretches = "One stretch deserves" if count == 1 else f"{count} stretches deserve"
         return Step(f"{stretches} a look.", "next_suspect")
+    if step := _in_study(workspace, recording, stage):
+        return step
     if recording.files and not session.calibration:
         later = ", or track in pixels" if stage is Stage.READY else ""
         return Step(f"Mark the arena for a scale{later}.", "corners")

@@ -19,6 +19,7 @@ class ReviewQueue(QObject):
     changed = Signal()
     moved = Signal()
     """It went to a recording, which should now be on show."""
+    finished = Signal()
 
     def __init__(
         self, session: Session, standings: Standings, player: Player, results: Results, review: Review
@@ -94,10 +95,12 @@ class ReviewQueue(QObject):
 
     def _finish(self) -> None:
         current = self._session.recording
-        settled = current and not current.notes and self._results.all and not self._review.suspects
+        settled = current and not current.open_notes and self._results.all and not self._review.suspects
         passed = [each for each in self.worst_first() if not (settled and current and each.id == current.id)]
         begun = bool(self.keys)
         self.leave()
+        if begun:
+            self.finished.emit()
         if passed:
             count = (
                 "One recording still needs" if len(passed) == 1 else f"{len(passed)} recordings still need"

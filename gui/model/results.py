@@ -16,7 +16,7 @@ from gui.model.tuner import Tuner
 from gui.workers import LatestWorker
 from tracking.calibration import Point
 from tracking.points import Points, no_points
-from tracking.review.suspects import Suspect, find_suspects
+from tracking.review.suspects import Suspect
 from tracking.study.model import Recording, Track
 from tracking.study.store import Study
 
@@ -97,7 +97,7 @@ def _under_way(before: _Pass, news: News | None, recording: Recording) -> _Pass:
 
 def _result(recording: Recording, track: Track, found: _Pass, current: bool) -> Result:
     from tracking.follow.report import track_notes
-    from tracking.study.recordings import track_points, trajectory
+    from tracking.study.recordings import suspects_of, track_points, trajectory
 
     whole = found.points.get(track.id, no_points())
     if not track.ready or not len(points := track_points(track, whole)):
@@ -109,7 +109,7 @@ def _result(recording: Recording, track: Track, found: _Pass, current: bool) -> 
         (*track_notes(points), *found.problems) if current else (),
         found.live,
         found.stale_from < 0 and not found.live,
-        find_suspects(points, track.length_px, track.corrections, track.approved) if wanted else (),
+        suspects_of(track, points) if wanted else (),
         found.stale_from,
     )
 

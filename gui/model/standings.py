@@ -49,6 +49,10 @@ class Standings(QObject):
     def busy(self) -> bool:
         return self._worker.busy
 
+    @property
+    def complete(self) -> bool:
+        return len(self._known) >= len(self._session.recordings)
+
     def of(self, recording: Recording) -> Standing | None:
         """None until it has been read, which takes a moment in a large study."""
         return self._known.get(recording.id)
@@ -91,8 +95,8 @@ class Standings(QObject):
     def _take(self, found: dict[str, Standing]) -> None:
         new = [key for key, standing in found.items() if self._known.get(key) != standing]
         self._known |= found
-        for key in new:
-            if self._asked[key] and key in self._session.recordings:
+        for key in [key for key in new if self._asked[key]]:  # rereading a run asks anew
+            if key in self._session.recordings:
                 self._session.reread_run(key)
         self._next()
         if new:

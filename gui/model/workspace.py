@@ -13,6 +13,7 @@ from gui.model.results import Results
 from gui.model.review import Review
 from gui.model.session import Session
 from gui.model.standings import Standings
+from gui.model.study_guide import StudyGuide
 from gui.model.tracker import Tracker
 from gui.model.tuner import Tuner
 from tracking.calibration import Point
@@ -33,14 +34,16 @@ class Workspace(QObject):
         self.tuner = Tuner(self.session, self.player)
         self.tracker = Tracker(self.session, self.player, self.tuner)
         self.results = Results(self.session, self.tracker, self.tuner)
-        self.finder = Finder(self.session, self.player)
+        self.batch = BatchRun(self.session, self.tracker, self.standings)
+        self.study_guide = StudyGuide(self.session, self.standings, self.batch)
+        self.finder = Finder(self.session, self.player, self.batch.has)
         self.ant = AntSetup(self.session, self.player, self.finder)
         self.camera = Camera(self.session, self.results)
         self.regions = Regions(self.session)
         self.review = Review(self.session, self.player, self.results)
-        self.batch = BatchRun(self.session, self.tracker, self.standings)
         self.queue = ReviewQueue(self.session, self.standings, self.player, self.results, self.review)
         self.player.opened.connect(self.changed)
+        self.batch.changed.connect(self.finder.give_way)
         for model in (self.session, self.tracker, self.finder, self.ant, self.camera, self.regions):
             model.changed.connect(self.changed)
 
@@ -61,6 +64,10 @@ class Workspace(QObject):
         clicked = (click.x, click.y) if click and click.frame == frame else None
         result = self.results.of(track)
         return clicked or result.position(frame) if result.outdated else result.position(frame) or clicked
+
+    def stop(self) -> None:
+        """The one recording that is being tracked, or else the batch."""
+        (self.tracker if self.tracker.recording else self.batch).stop()
 
     def close(self) -> None:
         for model in (

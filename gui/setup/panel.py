@@ -1,9 +1,9 @@
 """The right of the window: the next step, over the pages that set a recording up."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QTabWidget, QToolButton, QVBoxLayout, QWidget
 
-from gui.model.guide import Step, next_step
+from gui.model.guide import IN_STUDY, Step, next_step
 from gui.model.workspace import Workspace
 from gui.setup.ant_page import AntPage
 from gui.setup.details_page import DetailsPage
@@ -17,6 +17,8 @@ from gui.video.toolbox import Toolbox
 
 
 class SetupPanel(QWidget):
+    study_step_wanted = Signal()
+
     def __init__(self, workspace: Workspace, toolbox: Toolbox, actions: Actions) -> None:
         super().__init__()
         self._workspace, self._toolbox, self._actions = workspace, toolbox, actions
@@ -24,7 +26,7 @@ class SetupPanel(QWidget):
         self.guide = label(wrap=True)
         self.go = configured(QToolButton(), icon=icon("arrow-right"), focusPolicy=Qt.FocusPolicy.TabFocus)
         self.go.setAccessibleName("Take the next step")
-        self.go.clicked.connect(lambda: getattr(actions, self._step.action).trigger())
+        self.go.clicked.connect(self.take_step)
         banner = configured(QFrame(), objectName="guide")
         banner.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 10)
         row = QHBoxLayout(banner)
@@ -62,11 +64,21 @@ class SetupPanel(QWidget):
             workspace.changed,
             workspace.results.changed,
             workspace.review.changed,
+            workspace.session.revised,
+            workspace.batch.changed,
+            workspace.queue.changed,
+            workspace.standings.changed,
             toolbox.changed,
         ):
             signal.connect(self._refresh)
         toolbox.changed.connect(self._follow_tool)
         workspace.ant.changed.connect(self._follow_click)
+
+    def take_step(self) -> None:
+        if self._step.action == IN_STUDY:
+            self.study_step_wanted.emit()
+        elif self._step.action not in ("", "dismiss"):
+            getattr(self._actions, self._step.action).trigger()
 
     def show_page(self, page: QWidget) -> None:
         self.tabs.setCurrentIndex(self._pages.index(page))

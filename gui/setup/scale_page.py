@@ -23,7 +23,9 @@ FIELDS_TIP = (
 )
 
 
-def _summary(calibration: Calibration | None) -> str:
+def _summary(calibration: Calibration | None, template: bool) -> str:
+    if calibration is None and template:
+        return "A set-up was copied here. Track all finds the corners for it, or you can mark them."
     if calibration is None:
         return (
             "No scale yet, so lengths are in pixels. Corners also undo perspective and say where uphill is."
@@ -122,7 +124,7 @@ class ScalePage(QWidget):
         session, footage = self._workspace.session, self._workspace.player.footage
         recording, sizes = session.recording, self._sizes()
         owner, fps = (recording.id, recording.options.fps) if recording else ("", None)
-        self._summary.setText(_summary(session.calibration))
+        self._summary.setText(_summary(session.calibration, bool(session.arena and session.arena.template)))
         self._form.setRowVisible(self._changing, bool(sizes))
         for name, field in self.sizes.items():
             self._form.setRowVisible(field, name in sizes)

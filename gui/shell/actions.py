@@ -54,6 +54,7 @@ class Actions:
             action.setIcon(icon(name.lower()))
             action.setIconText(name)
         self.remove = new("Re&move from the study", "Ctrl+Delete", "", "The video's file is not touched")
+        self.next_step = new("Take the next st&ep", "Ctrl+G", "", "Do what the blue line at the top says")
         self.previous_recording = new("&Previous recording", "PgUp", "", "Go up the list")
         self.next_recording = new("&Next recording", "PgDown", "", "Go down the list")
 
@@ -123,7 +124,7 @@ class Actions:
         self._icons = {
             name: icon(name) for name in ("play", "pause", "play-circle-outline", "pause-circle-outline")
         }
-        for model in (workspace, toolbox, workspace.results, workspace.review):
+        for model in (workspace, toolbox, workspace.results, workspace.review, workspace.batch):
             model.changed.connect(self._refresh)
         workspace.player.playing_changed.connect(self._refresh)
         workspace.player.moved.connect(lambda: self._offer(self.uncorrect, workspace.review.correction))
@@ -138,7 +139,7 @@ class Actions:
         self.study_view = new("Stud&y view", "Ctrl+Shift+Y", "", "All recordings, in a table", "Study")
         self.track_view = new("&Track view", "Ctrl+Shift+T", "", "One recording and its video", "Track")
         self.analyse_view = new(
-            "Anal&yse view", "Ctrl+Shift+A", "", "Many tracks, analysed together", "Analyse"
+            "Analys&e view", "Ctrl+Shift+A", "", "Many tracks, analysed together", "Analyse"
         )
         self.colony_view = new(
             "&Colony view", "Ctrl+Shift+H", "", "The behaviours of a whole colony, over days", "Colony"
@@ -284,7 +285,7 @@ class Actions:
             or workspace.regions.chosen is not None,
             (self.track,): tracker.running
             or ((tracker.can_start or finder.animals) and not workspace.ant.busy),
-            (self.stop,): tracker.recording,
+            (self.stop,): tracker.recording or (workspace.batch.running and not workspace.batch.stopping),
         }
         for actions, offered in offers.items():
             for action in actions:

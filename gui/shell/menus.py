@@ -12,7 +12,7 @@ from gui.study.table.actions import TableActions
 def fill_menus(
     bar: QMenuBar, act: Actions, table: TableActions, batch: BatchActions, colony: ColonyActions
 ) -> None:
-    themes = QMenu("&Theme", bar)
+    themes = QMenu("The&me", bar)
     themes.addActions(act.themes.actions())
     menus = {
         "&File": [
@@ -34,7 +34,7 @@ def fill_menus(
             [act.show_path, act.show_segments, act.show_arena, act.show_panes],
             [themes.menuAction()],
         ],
-        "&Study": [*batch.batch_menu, *table.study_menu],
+        "&Study": [[act.next_step], *batch.batch_menu, *table.study_menu],
         "&Go": [
             [act.play],
             [act.previous_frame, act.next_frame, act.back, act.forward, act.first_frame, act.last_frame],

@@ -33,7 +33,7 @@ class BatchActions(QObject):
             batch.stop,
         )
         self.next_in_queue = new(
-            "Review the &worst first",
+            "R&eview the worst first",
             "Ctrl+R|Q",
             "playlist-check",
             "Go to the next recording that needs a look",
@@ -57,8 +57,8 @@ class BatchActions(QObject):
         )
         for action, short in (
             (self.next_in_queue, "Review"),
-            (self.approve, "Looks right"),
-            (self.approve_all, "All look right"),
+            (self.approve, "Looks right (Y)"),
+            (self.approve_all, "All look right (Shift+Y)"),
         ):
             action.setIconText(short)
         self.batch_menu = [[self.track_all, self.stop_batch]]
@@ -91,7 +91,9 @@ class BatchActions(QObject):
         self.stop_batch.setEnabled(batch.running and not batch.stopping)
         for action in (self.previous_in_queue, self.leave_queue):
             action.setEnabled(bool(queue.keys))
-        open_ = recording and (queue.on_show or recording.notes or workspace.review.suspects)
+        standing = recording and workspace.standings.of(recording)
+        open_ = recording and (queue.on_show or recording.open_notes or workspace.review.suspects)
+        open_ = open_ and not (standing and standing.failure)
         for action in (self.approve, self.approve_all):
             action.setEnabled(bool(open_ and self.queue_bar.in_sight))
         self.progress.show_task(self._progress_text() if batch.running else "")
@@ -103,7 +105,7 @@ class BatchActions(QObject):
         done = batch.tracked + batch.failed
         if batch.stopping or not batch.left:
             return "Stopping…" if batch.stopping else "Tracking…"
-        parts = [f"Tracked {done} of {done + batch.left}"]
+        parts = [f"{done} of {done + batch.left} done"]
         if batch.failed:
             parts.append(f"{batch.failed} failed")
         if (seconds := batch.seconds_left) is not None:
@@ -113,4 +115,5 @@ class BatchActions(QObject):
     def _sum_up(self, whole: bool) -> None:
         batch = self._workspace.batch
         outcome = f"{batch.tracked} tracked" + f", {batch.failed} failed" * bool(batch.failed)
-        self._workspace.session.said.emit(f"The batch {'is done' if whole else 'was stopped'}: {outcome}.")
+        ending = f"is done: {outcome}." if whole else f"was stopped: {outcome}. Track all goes on from there."
+        self._workspace.session.said.emit(f"The batch {ending}")

@@ -15,6 +15,7 @@ from gui.shell.dialogs import NumbersDialog, present, tell
 from gui.workers import LatestWorker
 from tracking.study.model import Recording
 from tracking.study.store import Study
+from tracking.study.unread import note_unread
 
 if TYPE_CHECKING:
     from analysis.tables.options import ReadOptions
@@ -32,12 +33,14 @@ def _read_into(study: Study, read: _Read, progress: Progress) -> tuple["Intake",
     intake = read(module, progress)
     module.drop_known_tables(study, intake)
     progress(1.0)
+    note_unread(study, intake.unread, intake.videos)
     return intake, import_trajectories(study, intake.tables) if intake.tables else []
 
 
 class Opener(QObject):
     task_changed = Signal(str)
     """What is being done, or nothing."""
+    opened = Signal()
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
@@ -86,6 +89,7 @@ class Opener(QObject):
         self._session.add([*imported, *self._unknown(intake.videos)])
         for note in intake.notes:
             self._session.said.emit(note)
+        self.opened.emit()
         self._stacks += intake.stacks
         self._ask_layout()
         if intake.without_rate:

@@ -50,7 +50,7 @@ class QueueBar(QWidget):
         queue = self._workspace.queue
         self._frame.setVisible(bool(queue.keys))
         if queue.keys:
-            self._onward.setText("Skip" if queue.on_show else "Back to the queue")
+            self._onward.setText("Skip (Q)" if queue.on_show else "Back to the queue (Q)")
             reasons = " ".join(self._reasons()) if queue.on_show else "This recording is not in the queue."
             self.text.setText(f"Review {queue.place + 1} of {len(queue.keys)}. {reasons}")
 
@@ -59,10 +59,13 @@ class QueueBar(QWidget):
         if not recording or not (standing := workspace.standings.of(recording)):
             return []
         if standing.failure:
-            return [f"Tracking failed: {standing.failure.rstrip('.')}.", "Mend that, or exclude the ant."]
+            cause = standing.failure.removeprefix(f"{recording.files[0].path}: " if recording.files else "")
+            return [f"Tracking failed: {cause.rstrip('.')}.", "Mend that, or exclude it (Ctrl+K)."]
+        if not recording.included:
+            return ["It is excluded."]
         count, lost = workspace.review.suspects, max((q.lost for q in standing.quality.values()), default=0)
         reasons = [f"Lost in {100 * lost:.2g} % of its frames." if lost < 0.995 else "Never found."] * (
             lost > 0
         )
         reasons.append(f"{count or 'No'} suspect{'s' * (count != 1)} left.")
-        return [*reasons, *recording.notes]
+        return [*reasons, *recording.open_notes]

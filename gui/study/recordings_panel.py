@@ -110,6 +110,7 @@ class RecordingsPanel(QWidget):
         recording, track = self._workspace.session.recording, self._workspace.session.track
         if recording and track and (state := state_of(self._workspace, recording, track)).cause:
             notes.insert(0, state.text)
+        notes += recording.open_notes if recording else ()
         text = "\n\n".join(dict.fromkeys(notes))
         if text != self.notes.toPlainText():
             self.notes.setPlainText(text)

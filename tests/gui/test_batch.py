@@ -81,6 +81,7 @@ def test_the_queue_leads_through_the_worst_first_by_keyboard(hands):
     user.keys("Y")
     hands.settle()
     assert not bar.text.isVisible() and not user.workspace.queue.worst_first()
+    assert hands.view.isVisible(), "which says what comes next"
     _, doubted, hidden = user.session.study.recordings()
     assert not doubted.notes and list(hidden.tracks[0].approved) == suspects
     user.keys("Ctrl+Z")

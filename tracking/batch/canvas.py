@@ -8,7 +8,7 @@ import numpy as np
 from analysis.errors import AntwalkError
 from analysis.trajectory import Floats
 from tracking.calibration import Calibration, Point
-from tracking.study.model import Arena
+from tracking.study.model import NO_SCALE, Arena
 
 _BUMP_PX, _BUMP = 3, 0.004  # the least shift that is no slip of a click, in pixels and in diagonals
 _NEAR = 0.15  # diagonals
@@ -30,7 +30,7 @@ def with_corners(arena: Arena, found: Sequence[Point] | None, picture: tuple[int
     try:
         calibration, doubt = _placed(arena.template, found, picture)
     except AntwalkError as error:
-        calibration, doubt = None, f"It has no scale, as {error}."
+        calibration, doubt = None, f"{NO_SCALE}, as {error}."
     return replace(arena, calibration=calibration, template=None), doubt
 
 

@@ -32,7 +32,10 @@ def pending(study: Study, recordings: Iterable[Recording], retry: bool = False) 
     return [
         recording
         for recording in filter(is_wanted, recordings)
-        if stage_of(recording, study.run_for(recording) if recording.stop else None) != Stage.TRACKED
+        if (
+            recording.awaits_corners
+            or stage_of(recording, study.run_for(recording) if recording.stop else None) != Stage.TRACKED
+        )
         and (retry or not failure_of(study, recording))
     ]
 

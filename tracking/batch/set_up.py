@@ -17,7 +17,7 @@ from tracking.study.model import Arena, Recording, Track
 def set_up(footage: Footage, recording: Recording, progress: Progress) -> Recording:
     """With its animals found, unless one is clicked, and each template put on the canvas's corners."""
     clicked = any(track.click for track in recording.tracks)
-    notes, corners = list(recording.notes), None
+    notes, corners = list(recording.open_notes), None
     if clicked:
         for track in recording.tracks:
             if track.click and not track.settings:

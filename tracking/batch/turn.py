@@ -35,7 +35,7 @@ class Turn:
     def __init__(self, study: Study, recording: Recording) -> None:
         self._study = study
         self._floor = 0.0
-        self._begin(recording, _needs_set_up(recording))
+        self._begin(recording, not recording.stop or recording.awaits_corners)
 
     def _begin(self, recording: Recording, set_up: bool) -> None:
         self.recording = recording
@@ -122,14 +122,10 @@ class Turn:
 
 
 def is_wanted(recording: Recording) -> bool:
-    return bool(recording.files) and any(track.excluded is None for track in recording.tracks)
+    return bool(recording.files) and recording.included
 
 
 def frames_of(recording: Recording) -> range:
     """Those that are to be tracked. Before it is set up, that may be all."""
     starts = (target.start for target in recording.targets().values())
     return range(min(starts, default=0), recording.stop or recording.frames)
-
-
-def _needs_set_up(recording: Recording) -> bool:
-    return not recording.stop or any(arena.template and not arena.calibration for arena in recording.arenas)

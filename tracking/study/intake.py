@@ -48,6 +48,8 @@ class Intake:
     """Tables to ask the user about, for `take_in_stack`."""
     problems: list[str] = field(default_factory=list)
     """Files that could not be read."""
+    unread: dict[str, str] = field(default_factory=dict)
+    """The cause, by path, for those among them that should have been videos."""
     skipped: list[str] = field(default_factory=list)
     """Copies, files that are no tracks, and the rows and points that tables lost."""
     notes: list[str] = field(default_factory=list)
@@ -122,6 +124,8 @@ def take_in_videos(
                 intake.without_rate.append(sources[done])
             elif isinstance(opened, AntwalkError):
                 intake.problems.append(str(opened))
+                if len(source := sources[done]) == 1 and source[0].suffix.lower() in VIDEO_SUFFIXES:
+                    intake.unread[str(source[0].resolve())] = str(opened).removeprefix(f"{source[0]}: ")
             else:
                 intake.videos.append(opened)
             progress((done + 1) / len(sources))

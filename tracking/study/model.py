@@ -19,6 +19,8 @@ from tracking.review.corrections import Correction, fixes
 from tracking.review.suspects import Suspect
 from tracking.video.options import VideoOptions
 
+NO_SCALE = "It has no scale"
+"""How a batch's note about corners that it could not use begins."""
 _FINGERPRINT_BYTES = 1 << 16
 
 
@@ -122,6 +124,24 @@ class Recording:
     @property
     def tracks(self) -> tuple[Track, ...]:
         return tuple(track for arena in self.arenas for track in arena.tracks)
+
+    @property
+    def included(self) -> bool:
+        return any(track.excluded is None for arena in self.arenas for track in arena.tracks)
+
+    @property
+    def scaled(self) -> bool:
+        return all(arena.calibration for arena in self.arenas)
+
+    @property
+    def awaits_corners(self) -> bool:
+        return any(arena.template and not arena.calibration for arena in self.arenas)
+
+    @property
+    def open_notes(self) -> tuple[str, ...]:
+        """The notes, but for those about a lack of scale that has been mended since."""
+        mended = self.notes and all(arena.calibration or arena.template for arena in self.arenas)
+        return tuple(note for note in self.notes if NO_SCALE not in note) if mended else self.notes
 
     @property
     def stop(self) -> int:

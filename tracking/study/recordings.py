@@ -12,10 +12,12 @@ from tracking.follow.repeats import find_repeats
 from tracking.footage import Footage
 from tracking.points import Points, positions
 from tracking.review.corrections import corrected
-from tracking.review.suspects import doubts
+from tracking.review.suspects import Suspect, doubts, find_suspects
 from tracking.study.model import Arena, Recording, Track, VideoFile
 from tracking.study.store import Study
 from tracking.video.reader import Video
+
+_STEPPING_OFF_S = 0.5
 
 
 def new_recording(video: Video) -> Recording:
@@ -56,6 +58,16 @@ def track_points(track: Track, points: Points) -> Points:
     points = corrected(points, track.corrections)
     last = np.inf if track.end is None else track.end
     return points[slice(*np.searchsorted(points["frame"], (track.first_frame, last + 1)))]
+
+
+def suspects_of(track: Track, points: Points) -> list[Suspect]:
+    """In its `track_points`. A gap while the animal steps off the brush is expected, and nothing to mend."""
+    suspects = find_suspects(points, track.length_px, track.corrections, track.approved)
+    if not track.release or not suspects or track.release.frame not in points["frame"]:
+        return suspects
+    release_t = points["t"][np.searchsorted(points["frame"], track.release.frame)]
+    near = points["frame"][np.abs(points["t"] - release_t) <= _STEPPING_OFF_S]
+    return [s for s in suspects if not (s.kind == "gap" and near[0] <= s.first and s.last <= near[-1])]
 
 
 def trajectory(recording: Recording, track: Track, points: Points) -> Trajectory:

@@ -12,7 +12,6 @@ import numpy as np
 
 from analysis.errors import AntwalkError
 from analysis.trajectory import Status
-from tracking.review.suspects import find_suspects
 from tracking.study.model import Recording, digest
 from tracking.study.store import Run, Study
 
@@ -79,7 +78,7 @@ def concern(recording: Recording, standing: Standing) -> tuple[float, ...] | Non
     """
     included = [track for track in recording.tracks if not track.excluded]
     doubted = [q for track in included if (q := standing.quality.get(track.id)) and q.suspects]
-    notes = len(recording.notes) if standing.stage is Stage.TRACKED else 0
+    notes = len(recording.open_notes) if standing.stage is Stage.TRACKED else 0
     if not included or not (standing.failure or doubted or notes):
         return None
     lost = max((quality.lost for quality in doubted), default=0)
@@ -101,7 +100,7 @@ def _standing(study: Study, recording: Recording, measured: dict[str, tuple[str,
     stage, missing = stage_of(recording, run), not all(path.exists() for path in recording.paths)
     if stage not in (Stage.TRACKED, Stage.IMPORTED):
         return Standing(stage, failure_of(study, recording), missing)
-    edits = [(t.id, t.first_frame, t.end, t.corrections, t.approved) for t in recording.tracks]
+    edits = [(t.id, t.first_frame, t.end, t.release, t.corrections, t.approved) for t in recording.tracks]
     key = digest(run and (run.id, run.next_frame), edits)
     holds_for, text = study.remarks("quality", recording.id).get(recording.id, ("", ""))
     if holds_for != key:
@@ -114,7 +113,7 @@ def _standing(study: Study, recording: Recording, measured: dict[str, tuple[str,
 
 
 def _quality(study: Study, recording: Recording, run: Run | None) -> dict[str, Quality]:
-    from tracking.study.recordings import track_points
+    from tracking.study.recordings import suspects_of, track_points
 
     if not run:
         return {recording.tracks[0].id: Quality(_lost(study.imported(recording).status), 0)}
@@ -122,8 +121,7 @@ def _quality(study: Study, recording: Recording, run: Run | None) -> dict[str, Q
     for track in recording.tracks:
         if track.id in points:
             rows = track_points(track, points[track.id])
-            suspects = find_suspects(rows, track.length_px, track.corrections, track.approved)
-            found[track.id] = Quality(_lost(rows["status"]), len(suspects))
+            found[track.id] = Quality(_lost(rows["status"]), len(suspects_of(track, rows)))
     return found
 
 

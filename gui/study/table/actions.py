@@ -22,7 +22,7 @@ class TableActions:
         self.clear = new("C&lear", "Delete", "", "Empty the selected cells")
         self.select_all = new("Select &all", "Ctrl+A", "", "Select every row that the filter shows")
         self.filter = new("&Filter the table", "Ctrl+L", "", "Show only the rows that hold these words")
-        self.rename = new("Rena&me the recording", "Ctrl+F2", "", "The video's file is not touched")
+        self.rename = new("Rename the recordin&g", "Ctrl+F2", "", "The video's file is not touched")
         self.from_names = new(
             "Fill in from file &names…",
             "Ctrl+Shift+N",

@@ -86,14 +86,17 @@ def columns_of(workspace: Workspace, own: Sequence[str]) -> list[Column]:
         Column(
             "Lost",
             "The share of the track's frames that have no position.",
-            8,
+            9,
             lambda recording, track: _percent(lost(recording, track)),
             numeric=True,
             key=lost,
         ),
         Column("Suspects", "The doubtful stretches that are left to review.", 0, suspects, numeric=True),
         Column(
-            "Batch notes", "What the batch doubted when it set this up.", 0, lambda r, _: " ".join(r.notes)
+            "Batch notes",
+            "What the batch doubted when it set this up.",
+            14,
+            lambda r, _: " ".join(r.open_notes),
         ),
         Column("Scale", "The size of the marked arena, or of a pixel.", 14, _scale),
         *(
@@ -112,7 +115,9 @@ def columns_of(workspace: Workspace, own: Sequence[str]) -> list[Column]:
 def searched_text(workspace: Workspace, recording: Recording, track: Track) -> str:
     """What the filter looks in."""
     state, values = state_of(workspace, recording, track), _texts(track.metadata).values()
-    return " ".join((_name(recording, track), state.name, state.cause, *recording.notes, *values)).casefold()
+    return " ".join(
+        (_name(recording, track), state.name, state.cause, *recording.open_notes, *values)
+    ).casefold()
 
 
 def _name(recording: Recording, track: Track) -> str:
@@ -132,7 +137,7 @@ def _percent(share: float | None) -> str:
 def _scale(recording: Recording, track: Track) -> str:
     arena = recording.arena_of(track)
     if not (scale := arena.calibration):
-        return "corners to find" if arena.template else ""
+        return "corners to find" if arena.template else "in pixels" * bool(recording.stop)
     if scale.has_corners:
         return " × ".join(map(number_text, scale.size_mm)) + " mm"
     return f"{scale.size_mm[0] / math.dist(*scale.points):.3g} mm/px"

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QRadioButton, Q
 
 from gui.shell.widgets import configured, label
 from gui.study.table.forms import Form, count_of
-from tracking.study.bulk.copying import Copying, on_offer, refusal
+from tracking.study.bulk.copying import Copying, lacks_scale, on_offer, refusal, set_up_of
 from tracking.study.model import Recording
 
 _TICKS = {
@@ -16,6 +16,18 @@ _TICKS = {
     "rate": ("&Frame-rate options", "The true frame rate, and whether both fields are read"),
 }
 _NAMED = 3
+_SELECTED, _ALIKE, _ALL = _SCOPES = (
+    "The selected recordings",
+    "Those with no scale, and the same inclination and picture size",
+    "All other recordings",
+)
+
+
+def _other_slopes(source: Recording, takers: Sequence[Recording], what: Copying) -> list[str]:
+    own = source.tracks[0].metadata.inclination_deg
+    others = sum(each.tracks[0].metadata.inclination_deg not in (own, None) for each in takers)
+    warning = f"The inclination differs in {others}. Does the camera see the arena alike in them?"
+    return [warning] * bool(others and what.calibration and own is not None)
 
 
 class CopyForm(Form):
@@ -35,8 +47,9 @@ class CopyForm(Form):
         self.source.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.source.addItems([each.name for each in sources])
         self.scope = configured(QComboBox(), toolTip="Each gets a copy, which you can change afterwards")
-        self.scope.addItems(["The selected recordings", "All other recordings"])
-        self.scope.setCurrentIndex(all(each.id == sources[0].id for each in selected))
+        self.scope.addItems(_SCOPES)
+        if all(each.id == sources[0].id for each in selected):
+            self.scope.setCurrentText(_ALIKE if on_offer(sources[0]).calibration else _ALL)
         self.ticks = {name: configured(QCheckBox(text), toolTip=tip) for name, (text, tip) in _TICKS.items()}
         self.find_corners = configured(
             QRadioButton("F&ind the corners in each recording"),
@@ -63,6 +76,7 @@ class CopyForm(Form):
         self.body.addStretch()
         self.source.currentIndexChanged.connect(self._offer)
         self.scope.currentIndexChanged.connect(self._refresh)
+        self.ok.setFocus()
         self._offer()
 
     def carry_out(self) -> None:
@@ -73,7 +87,10 @@ class CopyForm(Form):
         return self._sources[self.source.currentIndex()]
 
     def _targets(self) -> list[Recording]:
-        source, among = self._chosen(), self._everything if self.scope.currentIndex() else self._selected
+        source, scope = self._chosen(), self.scope.currentText()
+        among = self._selected if scope == _SELECTED else self._everything
+        if scope == _ALIKE:
+            among = [r for r in among if r.included and lacks_scale(r) and set_up_of(r) == set_up_of(source)]
         return [each for each in among if each.id != source.id]
 
     def _what(self) -> Copying:
@@ -81,10 +98,12 @@ class CopyForm(Form):
         return Copying(find_corners=self.find_corners.isChecked(), **ticked)
 
     def _offer(self) -> None:
+        """A mask that replaces another means new tracking, so it is not ticked unasked."""
         offer = on_offer(self._chosen())
+        masked = offer.calibration and any(t.settings for each in self._targets() for t in each.tracks)
         for name, tick in self.ticks.items():
             tick.setEnabled(getattr(offer, name) or name in ("arenas", "rate"))
-            tick.setChecked(getattr(offer, name))
+            tick.setChecked(getattr(offer, name) and not (masked and name == "mask"))
         self._refresh()
 
     def _refresh(self) -> None:
@@ -98,9 +117,9 @@ class CopyForm(Form):
         if what.calibration and (count := sum(any(a.calibration for a in each.arenas) for each in takers)):
             words.append(f"This replaces the calibration of {count}.")
         if what.mask and (count := sum(any(t.settings for t in each.tracks) for each in takers)):
-            words.append(f"This replaces the mask settings of {count}.")
+            words.append(f"This replaces the mask settings of {count}, which means new tracking.")
         lines = [f"Not {each.name}: {causes[each.id]}." for each in targets if each.id in causes]
         more = [f"Nor {len(lines) - _NAMED} more."] * (len(lines) > _NAMED)
         self.outcome.setText(" ".join(words))
-        self.complain("\n".join([*lines[:_NAMED], *more]))
+        self.complain("\n".join([*_other_slopes(source, takers, what), *lines[:_NAMED], *more]))
         self.ok.setEnabled(bool(takers) and any(tick.isChecked() for tick in self.ticks.values()))

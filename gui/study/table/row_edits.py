@@ -20,7 +20,7 @@ from gui.study.table.copy_form import CopyForm
 from gui.study.table.errands import Errands
 from gui.study.table.forms import JoinForm, TextForm, count_of
 from gui.study.table.model import Animal
-from tracking.study.bulk.copying import Copying, copied, on_offer
+from tracking.study.bulk.copying import Copying, copied, on_offer, set_up_of
 from tracking.study.bulk.fields import with_exclusion
 from tracking.study.bulk.relinking import relinked
 from tracking.study.model import Recording
@@ -106,7 +106,7 @@ class RowEdits:
         dialogs.present(dialog)
 
     def copy_setup(self, selected: Sequence[Recording]) -> None:
-        """It proposes the recording of the Track view, or else the first selected one, that has a set-up."""
+        """It proposes a source that has a scale, was filmed like the selection and is in it, if it can."""
 
         def end(answer: tuple[list[Recording], list[str]]) -> None:
             changed, refused = answer
@@ -119,7 +119,11 @@ class RowEdits:
             self.errands.run("Copying…", partial(copied, source, self._fresh(targets), what), end)
 
         shown = [self._session.recording] if self._session.recording else []
-        candidates = {each.id: each for each in (*shown, *selected, *self._all())}.values()
+        alike = {set_up_of(each) for each in selected}
+        candidates = sorted(
+            {each.id: each for each in (*selected, *shown, *self._all())}.values(),
+            key=lambda each: (not each.scaled, set_up_of(each) not in alike),
+        )
         if sources := [each for each in candidates if on_offer(each) != Copying()]:
             dialogs.present(CopyForm(self._window, sources, selected, self._all(), copy))
         else:

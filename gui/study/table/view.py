@@ -1,6 +1,6 @@
 """The Study view: buttons and filters, a line that counts the states, and the table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt, QTimer, Signal
@@ -8,12 +8,14 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from analysis.tables.metadata import field_name
+from gui.model.study_guide import Deed, bears_on_next_step
 from gui.model.workspace import Workspace
 from gui.shell import dialogs
 from gui.shell.menus import fill_menu
 from gui.shell.preferences import Preferences
 from gui.shell.widgets import button, configured, label
 from gui.study.table.actions import TableActions
+from gui.study.table.banners import Banner, UnreadBanner
 from gui.study.table.cell_edits import CellEdits
 from gui.study.table.columns import NAME
 from gui.study.table.forms import TextForm, count_of
@@ -24,7 +26,6 @@ from gui.study.table.states import MARKS, mark
 from tracking.study.model import Recording
 
 _COUNT_MS = 200
-_EMPTY = "Drop a folder of videos here, or choose Open. Each animal gets a row."
 
 
 class StudyView(QWidget):
@@ -36,10 +37,10 @@ class StudyView(QWidget):
         window: QWidget,
         workspace: Workspace,
         preferences: Preferences,
-        leading: Sequence[QAction],
+        steps: Mapping[Deed, QAction],
         remove: QAction,
     ) -> None:
-        """`leading` are the first buttons. `remove` is the window's, which the row's menu shows too."""
+        """`steps` are the window's actions that the guide leads to, and `remove` is for a row's menu."""
         super().__init__()
         self._window, self._session, self._remove = window, workspace.session, remove
         self.act = TableActions(window)
@@ -49,7 +50,12 @@ class StudyView(QWidget):
         self._left_at: Key | None = None
         self._counter = QTimer(self, singleShot=True, interval=_COUNT_MS)
         self._counter.timeout.connect(self._count)
-        self._lay_out(leading)
+        self._workspace = workspace
+        self._steps: dict[Deed, QAction] = {**steps, "relink": self.act.relink, "names": self.act.from_names}
+        self.guide, self.unread = Banner(), UnreadBanner(workspace.session)
+        self.go = self.guide.add_button("", "Take this step (Ctrl+G)")
+        self.go.clicked.connect(self.take_step)
+        self._lay_out()
         for action, deed in self._deeds().items():
             action.triggered.connect(lambda _=False, deed=deed: self._do(deed))
         grid.opened.connect(self._open)
@@ -80,6 +86,17 @@ class StudyView(QWidget):
     def remove_chosen(self) -> None:
         self._session.confirming.emit()
         self._session.remove(list({recording.id: recording for recording, _ in self.chosen()}.values()))
+
+    def take_step(self) -> None:
+        """The one that the view on show names."""
+        self._session.confirming.emit()
+        step = self._workspace.study_guide.next_step(None if self.isVisible() else self._session.recording)
+        if step.recording and step.deed == "copy":
+            self.rows.copy_setup([step.recording])
+        elif step.recording:
+            self.picked.emit(step.recording.id, step.recording.tracks[0].id)
+        elif step.deed:
+            self._steps[step.deed].trigger()
 
     def showEvent(self, event: QShowEvent) -> None:
         if (key := self._on_show()) and (key != self._left_at or not self.grid.currentIndex().isValid()):
@@ -126,7 +143,7 @@ class StudyView(QWidget):
         self._session.confirming.emit()
         deed()
 
-    def _lay_out(self, leading: Sequence[QAction]) -> None:
+    def _lay_out(self) -> None:
         act = self.act
         self.search = configured(QLineEdit(placeholderText="Filter"), toolTip=act.filter.toolTip())
         configured(self.search, clearButtonEnabled=True, acceptDrops=False, maximumWidth=220, minimumWidth=90)
@@ -141,7 +158,7 @@ class StudyView(QWidget):
         self.relink = button(act.relink)
         top, second = QHBoxLayout(), QHBoxLayout()
         groups = (
-            leading,
+            (self._steps["track"], self._steps["review"]),
             (act.from_names, act.from_sheet, act.add_field, act.fill_down),
             (act.copy_setup, act.exclude),
         )
@@ -156,6 +173,8 @@ class StudyView(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
+        layout.addWidget(self.guide)
+        layout.addWidget(self.unread)
         for row in (top, second):
             row.setContentsMargins(8, 6 * (row is top), 8, 6)
             row.setSpacing(6)
@@ -208,9 +227,9 @@ class StudyView(QWidget):
         self._filter()
 
     def _notice_edits(self, pairs: list[tuple[Recording, Recording]]) -> None:
-        """Only an exclusion has the study counted afresh, so that an edit costs the same in any study."""
+        """Only what bears on the next step has the study counted afresh, which takes time in a large one."""
         self.grid.viewport().update()
-        if any([t.excluded for t in old.tracks] != [t.excluded for t in new.tracks] for old, new in pairs):
+        if bears_on_next_step(pairs):
             self._restate()
 
     def _restate(self) -> None:
@@ -225,9 +244,13 @@ class StudyView(QWidget):
         whole = count_of(counts.total(), "animal")
         states = " · ".join(f"{counts[name]} {name}" for name in MARKS if counts[name])
         filtered = f"Showing {shown} of " * (shown < counts.total())
-        self.summary.setText(f"{filtered}{whole}: {states}" if counts else _EMPTY)
+        self.summary.setText(f"{filtered}{whole}: {states}" if counts else "")
         self.summary.setToolTip(self.summary.text())
         self.relink.setVisible(bool(counts["video missing"]))
+        step = self._workspace.study_guide.next_step()
+        self.guide.text.setText(step.text)
+        self.go.setText(step.verb)
+        self.go.setVisible(bool(step.deed))
 
     def _offer(self) -> None:
         act, here, track = self.act, self.isVisible(), self._session.track

@@ -1,6 +1,7 @@
 """Copying one recording's set-up to others. Each gets a copy, and so can differ afterwards."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from analysis.errors import AntwalkError, Progress, no_progress
@@ -29,6 +30,25 @@ def on_offer(source: Recording) -> Copying:
         arenas=any(arena.regions for arena in source.arenas),
         rate=source.options.fps is not None or source.options.both_fields,
     )
+
+
+def lacks_scale(recording: Recording) -> bool:
+    """And has none on the way."""
+    return not any(arena.calibration or arena.template for arena in recording.arenas)
+
+
+def set_up_of(recording: Recording) -> tuple[object, ...]:
+    """Equal for recordings that were filmed alike, as far as the study can tell."""
+    return recording.picture, recording.arenas[0].tracks[0].metadata.inclination_deg
+
+
+def set_ups(recordings: Iterable[Recording]) -> list[list[Recording]]:
+    """The videos that are not excluded, in groups that were filmed alike."""
+    groups = defaultdict(list)
+    for recording in recordings:
+        if recording.files and recording.included:
+            groups[set_up_of(recording)].append(recording)
+    return list(groups.values())
 
 
 def refusal(source: Recording, target: Recording, what: Copying) -> str:
