@@ -1,20 +1,20 @@
-"""`antwalk run` on 1080p beside bare decoding: python -m tests.benchmarks.batch [RECORDINGS FOR EACH CORE]"""
+"""Tracking a whole study, beside a bare decoder on each core."""
 
 import multiprocessing
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from itertools import pairwise
 
-import av
+import numpy as np
 import psutil
 
-from tests.benchmarks.tracking import PROTOCOL, WALK, filmed
-from tests.scenes import click_on
+from tests.benchmarks.decoders import decode
+from tests.benchmarks.films import PROTOCOL, SMALL, WALK
+from tests.benchmarks.harness import COMMAND, NEAR_LIMIT, ROOT, Peer, Row, environment, timed
+from tests.benchmarks.window import Watch, opened, wait
 from tracking.batch.process import usable_cores
 from tracking.batch.turn import frames_of
 from tracking.colour.setup import settings_from_click
@@ -26,73 +26,74 @@ from tracking.study.store import Study
 CORES = usable_cores()
 
 
-def decode(path, frames, threads):
-    """Returns its CPU seconds."""
-    start = time.process_time()
-    with av.open(str(path)) as container:
-        stream = container.streams.video[0]
-        stream.thread_type, stream.thread_count = "AUTO", threads
-        tick = 1 / stream.average_rate / stream.time_base
-        container.seek(stream.start_time + int(frames.start * tick), stream=stream)
-        for frame in container.decode(stream):
-            if frame.pts >= stream.start_time + (frames.stop - 1) * tick:
-                break
-    return time.process_time() - start
+def _study(path, film, count, frames=None):
+    """Clicked recordings that end after so many frames, or else unclicked ones."""
+    with Footage(film.path) as footage, Study(path, create=True) as study:
+        marks = {}
+        if frames:
+            marks = {
+                "click": film.click,
+                "settings": settings_from_click(footage, film.click),
+                "end": frames - 1,
+            }
+        for _ in range(count):
+            study.put(replace(new_recording(footage.video), arenas=(Arena(tracks=(Track(**marks),)),)))
+    return path
 
 
-def bare(path, frames, count, processes, threads):
-    """Wall and CPU seconds, with the processes already started."""
-    with multiprocessing.get_context("spawn").Pool(processes) as pool:
-        pool.starmap(decode, [(path, range(25), threads)] * 2 * processes, 1)
-        start = time.perf_counter()
-        cpu = sum(pool.starmap(decode, [(path, frames, threads)] * count, 1))
-        return time.perf_counter() - start, cpu
+def _tracked(path):
+    """The frames of the first recording. All must be finished."""
+    with Study(path) as study:
+        assert all(study.run_for(recording).finished for recording in study.recordings())
+        return frames_of(study.recordings()[0])
 
 
-def batch(path, clicked, count):
-    """Wall and CPU seconds of the whole command, its peak memory in all processes, and the frames tracked."""
-    with tempfile.TemporaryDirectory() as folder, Footage(path) as footage:
-        file = Path(folder, "benchmark.antwalk")
-        with Study(file, create=True) as study:
-            for _ in range(count):
-                study.put(replace(new_recording(footage.video), arenas=(Arena(tracks=(replace(clicked),)),)))
-        start, before, peak = time.perf_counter(), sum(os.times()[2:4]), 0
-        run = psutil.Popen([sys.executable, "main.py", "run", file], stderr=subprocess.DEVNULL)
-        while True:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [run, *run.children()]))
-            with suppress(psutil.TimeoutExpired):
-                assert run.wait(0.1) == 0
-                break
-        spent = time.perf_counter() - start, sum(os.times()[2:4]) - before
-        with Study(file) as study:
-            assert all(study.run_for(recording).finished for recording in study.recordings())
-            return spent, peak, frames_of(study.recordings()[0])
+def _bare(film, frames, count):
+    """The frames of one recording are split among running processes, at key frames. The rest are alike."""
+    keys = film.scene.key_interval
+    cuts = np.linspace(frames.start, frames.stop, CORES + 1)[1:-1] / keys
+    parts = [range(*ends) for ends in pairwise([frames.start, *(round(c) * keys for c in cuts), frames.stop])]
+    with multiprocessing.get_context("spawn").Pool(CORES) as pool:
+        pool.starmap(decode, [(film.path, range(25), 1)] * 4 * CORES, 1)
+        seconds = timed(pool.starmap, decode, [(film.path, part, 1) for part in parts if part], 1)
+    return Peer("bare PyAV on each core", count * seconds, NEAR_LIMIT)
 
 
-def compare(title, path, track, count):
-    ours, peak, frames = batch(path, track, count)
-    print(f"{count} {title}, frames {frames.start} to {frames.stop - 1} of each, on {CORES} cores")
-    print(f"  antwalk run: {ours[0]:.1f} s, {ours[1]:.1f} s of CPU, {peak / 1e6:.0f} MB", flush=True)
-    limits = []
-    for processes, threads in dict.fromkeys([(CORES, 1), (CORES, 2), (1, 0)]):
-        limits.append(spent := bare(path, frames, count, processes, threads))
-        shape = f"{processes} × {threads or 'automatic'} threads"
-        print(f"  bare PyAV, {shape}: {spent[0]:.1f} s, {spent[1]:.1f} s of CPU", flush=True)
-    wall, cpu = map(min, zip(*limits, strict=True))
-    print(f"  {wall / ours[0]:.1%} of the best bare rate by the clock, {cpu / ours[1]:.1%} by CPU time")
+def _command(path, film, count, title):
+    began, peak = time.perf_counter(), 0
+    words = [sys.executable, "-m", "main", "run", path]
+    run = psutil.Popen(
+        words, cwd=ROOT, env=environment(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while True:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_info().rss for each in [run, *run.children()]))
+        with suppress(psutil.TimeoutExpired):
+            assert run.wait(0.25) == 0
+            break
+    seconds = time.perf_counter() - began
+    peer = _bare(film, _tracked(path), count)
+    return Row("Batch", COMMAND, f"{count} × {title}", seconds, peer, note=f"{peak / 1e6:.0f} MB")
 
 
-def main(each=2):
-    walk, truth = filmed("walk", WALK)
-    with Footage(walk) as footage:
-        clicked = Track(click=click_on(truth), settings=settings_from_click(footage, click_on(truth)))
-    compare("clicked walks", walk, clicked, int(each) * CORES)
-    compare("unclicked recordings", filmed("protocol", PROTOCOL)[0], Track(), int(each) * CORES)
-    for count in (CORES, 20 * CORES):
-        peak = batch(walk, replace(clicked, end=24), count)[1]
-        print(f"Peak memory for {count} recordings of a second: {peak / 1e6:.0f} MB", flush=True)
+def clicked(folder):
+    many = _study(folder / "many.antwalk", SMALL, 10 * CORES, 500)
+    yield _command(many, SMALL, 10 * CORES, "540p, 20 s, clicked")
+    yield (
+        ours := _command(
+            _study(folder / "few.antwalk", WALK, CORES, 500), WALK, CORES, "1080p, 20 s, clicked"
+        )
+    )
+    with opened(path := _study(folder / "window.antwalk", WALK, CORES, 500)) as window, Watch() as watch:
+        window.batch.track_all.trigger()
+        wait(lambda: not window.workspace.batch.busy)
+    _tracked(path)
+    yield from watch.rows("Batch", ours.input, ours.peer)
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def unclicked(folder):
+    study = _study(folder / "study.antwalk", PROTOCOL, CORES)
+    yield _command(study, PROTOCOL, CORES, f"{PROTOCOL.title}, unclicked")
+
+
+CASES = clicked, unclicked

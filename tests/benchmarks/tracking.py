@@ -1,101 +1,121 @@
-"""Tracking 1080p H.264 beside bare decoding: python -m tests.benchmarks.tracking [REAL VIDEO...]"""
+"""Tracking one recording, beside decoding it and beside other trackers."""
 
-import pickle
-import subprocess
-import sys
 from collections import deque
 from dataclasses import replace
-from pathlib import Path
+from subprocess import SubprocessError
 
-import cv2
 import numpy as np
 
-from analysis.folders import cache_folder
-from tests.benchmarks.video import bare, best
-from tests.scenes import click_on, errors, follow
+from tests.benchmarks import decoders
+from tests.benchmarks.decoders import bare, opencv_loop
+from tests.benchmarks.films import CLIP, DIRTY, PROTOCOL, SMALL, SMALL_LONG, UHD, WALK
+from tests.benchmarks.harness import COMMAND, PYTHON, ROOT, TWICE, Row, antwalk, timed
+from tests.benchmarks.window import Watch, opened, settle, wait
+from tests.scenes import follow
+from tracking.calibration import Calibration
+from tracking.colour.settings import Click
 from tracking.colour.setup import settings_from_click
 from tracking.follow.target import Target
 from tracking.follow.tracker import Tracker
 from tracking.footage import Footage
-from tracking.propose.proposal import propose
-from tracking.study.recordings import new_recording
-from tracking.synthetic.render import render
-from tracking.synthetic.scene import Scene
 
-WALK = Scene(seconds=60, seed=11)
-PROTOCOL = Scene(seconds=147, brush_s=60, walk_s=72, key_interval=12, seed=12)
+DISH = ROOT.parent / "shared/data/videos/ant_petri_dish.mp4"
 
 
-def filmed(name, scene):
-    """Rendered once, into the cache folder."""
-    video, truth = cache_folder() / f"benchmark-{name}.mp4", cache_folder() / f"benchmark-{name}.truth"
-    if not truth.exists():
-        truth.write_bytes(pickle.dumps(render(scene, video)))
-    return video, pickle.loads(truth.read_bytes())
+def _track(folder, path, click=None):
+    """Seconds, and the frame, x and y of each row."""
+    flags = ("--at", f"{click.x},{click.y}", "--from-frame", click.frame) if click else ()
+    seconds = antwalk("track", path, "-o", folder / "track.csv", "--overwrite", *flags)
+    return seconds, np.genfromtxt(folder / "track.csv", delimiter=",", skip_header=1, usecols=(0, 2, 3))
 
 
-def command(video, *flags):
-    output = cache_folder() / "benchmark.csv"
-    words = [sys.executable, "main.py", "track", video, "-o", output, "--overwrite", *flags]
-    subprocess.run(words, check=True, capture_output=True)
-    return output
+def _command(folder, film):
+    seconds, rows = _track(folder, film.path, film.click)
+    errors = np.hypot(*(rows[:, 1:] - np.tile(film.truth.xy_px[0], (film.times, 1))).T)
+    note = f"RMS {np.sqrt(np.nanmean(errors**2)):.2f} px, {np.isnan(errors).mean():.1%} lost"
+    return Row("Tracking", COMMAND, film.title, seconds, bare(film.path), note=note)
 
 
-def opencv_loop(video):
-    capture = cv2.VideoCapture(str(video))
-    while capture.read()[0]:
-        pass
+def _in_window(film):
+    with opened(film.path) as window:
+        workspace = window.workspace
+        workspace.ant.click((film.click.x, film.click.y))
+        corners = tuple(map(tuple, film.truth.corners.tolist()))
+        window.session.edit_arena("Calibrate", calibration=Calibration(corners, film.scene.canvas_mm))
+        settle(window)
+        with Watch() as watch:
+            window.act.track.trigger()
+            wait(lambda: not workspace.tracker.running)
+        settle(window)
+        assert len(workspace.results.current.points) == film.frames
+    return watch.rows("Tracking, with the live panes", film.title, bare(film.path))
 
 
-def compare(title, jobs, repeats=3):
-    """Print each job's best time by the clock, and its speed over that of the first."""
-    walls = best(*jobs.values(), repeats=repeats)[:, 1]
-    print(title)
-    for name, wall in zip(jobs, walls, strict=True):
-        print(f"  {name}: {wall:.2f} s, {walls[0] / wall:.2f} times the speed", flush=True)
+def _beside_peers(ours, film):
+    yield replace(ours, peer=opencv_loop(film, 1), note="")
+    try:
+        python = decoders.yupi_python()
+    except (RuntimeError, OSError, SubprocessError) as error:
+        yield Row("Tracking beside yupi", note=f"skipped, as yupi could not be installed: {error}")
+        return
+    with Footage(film.path) as footage:
+        settings = settings_from_click(footage, film.click)
+    level = round(np.mean([settings.background, settings.animal.colour]))
+    yield replace(ours, peer=decoders.yupi(python, film, level), note="")
 
 
-def beside_decoding(video, click, command_flags):
-    found = []
-    with Footage(video) as footage:
+def small(folder):
+    _track(folder, SMALL.path, SMALL.click)  # leaves the bytecode
+    yield _command(folder, SMALL)
+    yield (
+        ours := Row("Tracking", PYTHON, SMALL.title, timed(follow, SMALL.path, SMALL.click), bare(SMALL.path))
+    )
+    yield from _beside_peers(ours, SMALL)
+    yield from _in_window(SMALL)
+    yield _command(folder, SMALL_LONG)
+
+
+def dish(folder):
+    title, click = "the ant in a dish: 958 × 552, 2,263 frames", Click(10, 339, 247)
+    if not DISH.exists():
+        yield Row("Tracking", input=title, note="skipped, as the video is not here")
+        return
+    yield Row("Tracking", PYTHON, title, timed(follow, DISH, click, repeats=2), bare(DISH))
+    yield Row("Tracking", COMMAND, title, _track(folder, DISH, click)[0], bare(DISH))
+
+
+def full_hd(folder):
+    yield _command(folder, DIRTY)
+    yield (ours := _command(folder, WALK))
+    yield from _beside_peers(ours, WALK)
+    yield from _in_window(WALK)
+
+
+def another_threshold(folder):
+    with Footage(CLIP.path) as footage:
+        click = CLIP.click
         settings = settings_from_click(footage, click)
 
-        def again():
-            target = Target(click, replace(settings, threshold=1.1 * settings.threshold), click.frame)
-            deque(Tracker(footage, {"ant": target}).steps(len(footage.video)), 0)
+        def track(threshold):
+            target = Target(click, replace(settings, threshold=threshold), click.frame)
+            deque(Tracker(footage, {"ant": target}).steps(CLIP.frames), 0)
 
-        deque(Tracker(footage, {"ant": Target(click, settings, click.frame)}).steps(len(footage.video)), 0)
-        jobs = {
-            "bare PyAV": lambda: bare(video),
-            "opening, set-up and tracking": lambda: found.append(follow(video, click)),
-            "antwalk track, with start-up": lambda: command(video, *command_flags),
-            "another threshold, from the kept pixels": again,
-        }
-        compare(f"{video.name}, {len(footage.video)} frames", jobs)
-    return found[0]
+        track(settings.threshold)
+        seconds = timed(track, 1.1 * settings.threshold, repeats=3)
+    yield Row("Tracking again", PYTHON, CLIP.title, seconds, bare(CLIP.path)._replace(least=TWICE))
 
 
-def main(*videos):
-    for video in map(Path, videos):
-        with Footage(video) as footage:
-            click = propose(footage, new_recording(footage.video)).recording.tracks[0].click
-        beside_decoding(video, click, ("--at", f"{click.x},{click.y}", "--from-frame", str(click.frame)))
-    if videos:
-        return
-    video, truth = filmed("walk", WALK)
-    click = click_on(truth)
-    points = beside_decoding(video, click, ("--at", f"{click.x},{click.y}"))
-    print(f"  RMS error: {np.sqrt(np.mean(errors(points, truth.xy_px[0]) ** 2)):.3f} px")
-
-    video, truth = filmed("protocol", PROTOCOL)
-    jobs = {
-        "cv2.VideoCapture.read": lambda: opencv_loop(video),
-        "antwalk track, no click": lambda: command(video),
-    }
-    compare("60 s on the brush, 72 s of walking, 15 s empty", jobs, repeats=2)
-    frames = np.loadtxt(cache_folder() / "benchmark.csv", delimiter=",", skiprows=1, usecols=0, dtype=int)
-    print(f"  frames {frames[0]} to {frames[-1]}, for a walk from {truth.walk[0]} to {truth.walk[-1]}")
+def ultra_hd(folder):
+    yield _command(folder, UHD)
+    yield from _in_window(UHD)
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def unclicked(folder):
+    seconds, rows = _track(folder, PROTOCOL.path)
+    walk = PROTOCOL.truth.walk
+    note = f"frames {rows[0, 0]:.0f}–{rows[-1, 0]:.0f} for {walk[0]}–{walk[-1]}"
+    peer = opencv_loop(PROTOCOL, TWICE)
+    yield Row("Tracking with no click", COMMAND, PROTOCOL.title, seconds, peer, note=note)
+
+
+CASES = small, dish, full_hd, another_threshold, ultra_hd, unclicked

@@ -1,75 +1,98 @@
-"""Reading generated 1080p H.264 beside bare PyAV: python -m tests.benchmarks.video"""
+"""Moving about in long-GOP video, and writing the overlay video."""
 
-import tempfile
-import time
-from pathlib import Path
+import statistics
+from functools import partial
 
 import av
 import cv2
 import numpy as np
 
-from tests.tracking.video.clips import write
-from tracking.video.frame import Frame
-from tracking.video.geometry import Geometry
+from analysis.trajectory import Status
+from tests.benchmarks.films import LONG_GOP, SHORT, UHD
+from tests.benchmarks.harness import NEAR_LIMIT, PYTHON, RESPONSE_S, TWICE, WINDOW, Peer, Row, timed
+from tests.benchmarks.window import Watch, opened, pause, responses, settle, wait
+from tracking.overlay import ENCODER, export_overlay
+from tracking.points import POINT
 from tracking.video.reader import Video
 
 
-def pictures(count):
-    random = np.random.default_rng(0)
-    floor = cv2.GaussianBlur(random.integers(0, 256, (1620, 2000), np.uint8), (0, 0), 2)
-    for number in range(count):
-        yield av.VideoFrame.from_ndarray(floor[:, number % 80 :][:, :1920].copy(), "yuv420p")
+def _opencv_seek(path, frame):
+    capture = cv2.VideoCapture(str(path))
+
+    def show():
+        capture.set(cv2.CAP_PROP_POS_FRAMES, frame)
+        assert capture.read()[0]
+
+    return Peer("`cv2.VideoCapture` seek", timed(show), 1)
 
 
-def best(*jobs, repeats=5):
-    """The least CPU and wall seconds of each job, run in turn."""
-    spent = np.empty((repeats, len(jobs), 2))
-    for row in spent:
-        for cell, job in zip(row, jobs, strict=True):
-            start = np.array([time.process_time(), time.perf_counter()])
-            job()
-            cell[:] = [time.process_time(), time.perf_counter()] - start
-    return spent.min(0)
+def _moving(film, steps):
+    keys, title = film.scene.key_interval, film.title
+    middles = [film.frames - keys // 2, keys // 2]  # half-way from one key frame to the next
+    peer = _opencv_seek(film.path, middles[0])
+    with opened() as window:
+        player = window.workspace.player
+        with Watch() as watch:
+            window.open_paths([film.path])
+            wait(lambda: player.picture)
+        yield from watch.rows("Opening a video", title)
+        window.workspace.ant.click((film.click.x, film.click.y))  # ends the search for animals
+        settle(window)
+        wait(lambda: not window.workspace.finder.searching)
+
+        def busy():
+            return player.picture.frame.index != player.index
+
+        jumps = [partial(player.seek, frame) for frame in middles]
+        yield from responses("Jumping to a frame", title, jumps, busy, peer)
+        yield from responses("Stepping on", title, [partial(player.step, 1)] * 20, busy)
+        player.seek(film.frames - keys // 4)
+        wait(lambda: not busy())
+        back, peer = [partial(player.step, -1)] * steps, peer._replace(least=TWICE)
+        yield from responses(f"Stepping back, mean of {steps}", title, back, busy, peer, statistics.mean)
+        yield from _scrubbing(player, film)
 
 
-def bare(path):
-    with av.open(str(path)) as container:
-        container.streams.video[0].thread_type = "AUTO"
-        for _ in container.decode(video=0):
-            pass
+def _scrubbing(player, film):
+    """A drag backwards along the whole timeline, in two seconds."""
+    shown = []
+    player.shown.connect(lambda: shown.append(player.picture.frame.index))
+    with Watch() as watch:
+        for frame in np.linspace(film.frames - 1, 0, 60).astype(int).tolist():
+            player.seek(frame)
+            pause(2 / 60)
+    between = watch.seconds / max(len(set(shown)), 1)
+    yield Row("Scrubbing, time between pictures", WINDOW, film.title, between, most=2 * RESPONSE_S)
+    yield watch.stall(film.title)
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        options = {"preset": "veryfast", "g": "12", "crf": "20"}
-        path = write(Path(folder) / "a.mp4", pictures(180), options=options)
-        video = Video(path)
-        theirs, ours = best(lambda: bare(path), lambda: [f.window(901, 501, 64, 64) for f in video.frames()])
-        print(
-            f"frames() and a window, as a share of bare PyAV's speed (CPU, wall): {(theirs / ours).round(2)}"
-        )
-        [keys] = best(lambda: [f.grey(4).max() for f in video.sample(video.key_frames)])
-        print(f"sample(), ms a key frame (CPU, wall): {(1e3 * keys / len(video.key_frames)).round(1)}")
-        print(f"opening, ms (CPU, wall): {(1e3 * best(lambda: Video(path))[0]).round()}")
-    picture = next(pictures(1))
-    kinds = {
-        "progressive": (Geometry(1920, 1080), None),
-        "one field": (Geometry(1920, 1080), 0),
-        "one field, 4:3 pixels": (Geometry(1920, 1080, 4 / 3), 0),
-    }
-    for kind, shape in kinds.items():
-        for method, arguments, count in [
-            ("window", (901, 501, 64, 64), 2000),
-            ("grey", (4,), 50),
-            ("rgb", (), 5),
-        ]:
-
-            def job(shape=shape, method=method, arguments=arguments, count=count):
-                for _ in range(count):
-                    getattr(Frame(0, 0.0, picture, *shape), method)(*arguments)
-
-            print(f"{kind}: {method}{arguments}, µs of CPU: {1e6 * best(job)[0, 0] / count:.0f}")
+def long_gop(folder):
+    yield from _moving(LONG_GOP, 150)
 
 
-if __name__ == "__main__":
-    main()
+def ultra_hd(folder):
+    yield from _moving(UHD, 40)
+
+
+def _transcode(source, target):
+    with av.open(str(source)) as given, av.open(str(target), "w") as container:
+        old = given.streams.video[0]
+        stream = container.add_stream("libx264", 25, dict(ENCODER), width=old.width, height=old.height)
+        stream.thread_type = old.thread_type = "FRAME"
+        for frame in given.decode(old):
+            frame.pict_type = av.video.frame.PictureType.NONE
+            container.mux(stream.encode(frame))
+        container.mux(stream.encode())
+
+
+def overlay(folder):
+    truth, points = SHORT.truth, np.zeros(SHORT.frames, POINT)
+    points["frame"], points["status"] = np.arange(len(points)), Status.TRACKED
+    points["x"], points["y"] = truth.xy_px[0].T
+    with Video(SHORT.path) as video:
+        ours = timed(export_overlay, video, {"ant": points}, folder / "overlay.mp4", [truth.corners])
+    peer = Peer("bare transcoding", timed(_transcode, SHORT.path, folder / "bare.mp4"), NEAR_LIMIT)
+    yield Row("Overlay video", PYTHON, SHORT.title, ours, peer)
+
+
+CASES = long_gop, ultra_hd, overlay

@@ -1,102 +1,98 @@
-"""Tracking 1080p with the window and the live panes on, against bare PyAV decoding; and the time to show.
+"""The real window, and how long its thread is held up."""
 
-Run it on a real or virtual display: `QT_QPA_PLATFORM=xcb xvfb-run python -m tests.benchmarks.window`.
-"""
-
-import os
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
+from contextlib import contextmanager
 
-import av
-from PySide6.QtCore import QEventLoop, QTimer
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 
-from analysis.folders import cache_folder
-from analysis.output import staged_file
 from gui.app import application
 from gui.window import Window
-from tracking.calibration import Calibration
-from tracking.synthetic.render import render, truth_of
-from tracking.synthetic.scene import Scene
+from tests.benchmarks.harness import PATIENCE_S, RESPONSE_S, STALL_S, WINDOW, Row
 
-SCENE = Scene(seconds=60)
-ROUNDS = 3
-SHOW = """
-from gui.app import Window, application
-app = application(); window = Window(); window.show(); app.processEvents(); print(flush=True); window.close()
-"""
+_TICK_MS = 5
 
 
 def wait(condition):
     """In the event loop, as the application does, so that waiting holds neither a core nor Python's lock."""
-    loop, timer = QEventLoop(), QTimer(interval=20)
-    timer.timeout.connect(lambda: condition() and loop.quit())
+    loop, timer, limit = QEventLoop(), QTimer(interval=_TICK_MS), time.monotonic() + PATIENCE_S
+    timer.timeout.connect(lambda: (condition() or time.monotonic() > limit) and loop.quit())
     timer.start()
     loop.exec()
+    timer.stop()
+    if time.monotonic() > limit:
+        raise TimeoutError("the window did not finish")
 
 
-def timed(work):
-    wall, cpu = time.perf_counter(), time.process_time()
-    work()
-    return time.perf_counter() - wall, time.process_time() - cpu
+def pause(seconds):
+    due = time.monotonic() + seconds
+    wait(lambda: time.monotonic() > due)
 
 
-def decode(path):
-    with av.open(str(path)) as container:
-        container.streams.video[0].thread_type = "AUTO"
-        for _ in container.decode(video=0):
-            pass
+def settle(window):
+    page, workspace = window.setup.ant, window.workspace
+    parts = (workspace, workspace.standings, window.opener.worker, page.loupe.worker, page.hardest.worker)
+    wait(lambda: not any(part and part.busy for part in (*parts, window.strip.panes)))
 
 
-def track(path):
-    """Wall and CPU seconds from pressing Track to the run's end, and how often the panes were redrawn."""
-    window, truth, updates = Window(), truth_of(SCENE), []
-    workspace = window.workspace
+@contextmanager
+def opened(*paths):
+    """A window that has loaded its libraries and these files. An error that it shows fails the case."""
+    application()
+    window, errors = Window(), []
+    window.session.failed.connect(errors.append)
     window.resize(1366, 736)
     window.show()
-    window.begin([path])
-    wait(lambda: workspace.player.picture)
-    workspace.ant.click(tuple(truth.xy_px[0, 0].tolist()))
-    corners = tuple(map(tuple, truth.corners.tolist()))
-    window.session.edit_arena("Calibrate", calibration=Calibration(corners, SCENE.canvas_mm))
-    wait(lambda: not workspace.busy and not window.setup.ant.loupe.worker.busy)
-    window.strip.panes.analysed.connect(updates.append)
-    wall, cpu = timed(lambda: (window.act.track.trigger(), wait(lambda: not workspace.tracker.running)))
-    live = len(updates)
-    wait(lambda: not workspace.busy)
-    assert len(workspace.results.current.points) == SCENE.n_frames
-    window.close()
-    return wall, cpu, live
+    try:
+        window.begin(paths)
+        settle(window)
+        wait(lambda: not window.strip._warmer.busy)
+        yield window
+    finally:
+        window._close_anyway()
+    if errors:
+        raise errors[0]
 
 
-def seconds_to_show():
-    began = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", SHOW], stdout=subprocess.PIPE) as child:
-        child.stdout.readline()
-        return time.perf_counter() - began
+class Watch:
+    """Times what is done inside it, and the longest gap between the ticks of a timer on the GUI thread."""
+
+    def __enter__(self):
+        self._ticks = [time.perf_counter()]
+        self._timer = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(lambda: self._ticks.append(time.perf_counter()))
+        self._timer.start()
+        return self
+
+    def __exit__(self, *error):
+        self._timer.stop()
+        self._ticks.append(time.perf_counter())
+        self.seconds = self._ticks[-1] - self._ticks[0]
+
+    def stall(self, input):
+        gaps = np.diff(self._ticks)
+        over = int(np.sum(gaps > STALL_S))
+        return Row(
+            "↳ longest stall", WINDOW, input, gaps.max(), most=STALL_S, note=f"{over} over" * (over > 1)
+        )
+
+    def rows(self, feature, input, peer=None, most=None):
+        return Row(feature, WINDOW, input, self.seconds, peer, most), self.stall(input)
 
 
-def main():
-    path = cache_folder() / "window-benchmark.mp4"
-    if not path.exists():
-        with staged_file(path) as scratch:
-            render(SCENE, scratch)
-    with tempfile.TemporaryDirectory() as os.environ["ANTWALK_HOME"]:
-        print(f"The window shows after {statistics.median(seconds_to_show() for _ in range(3)):.2f} s")
-        _app, shares = application(), []
-        for number in range(ROUNDS):
-            (bare, bare_cpu), (wall, cpu, updates) = timed(lambda: decode(path)), track(path)
-            shares.append((bare / wall, bare_cpu / cpu))
-            print(
-                f"round {number + 1}: decoding {SCENE.n_frames / bare:.0f} frames/s, window "
-                f"{SCENE.n_frames / wall:.0f} frames/s: {bare / wall:.0%} by the clock, "
-                f"{bare_cpu / cpu:.0%} by CPU time; {updates} redraws of the panes"
-            )
-    by_clock, by_cpu = map(statistics.median, zip(*shares, strict=True))
-    print(f"Median: {by_clock:.0%} of bare decoding by the clock, {by_cpu:.0%} by CPU time")
-
-
-if __name__ == "__main__":
-    main()
+def responses(feature, input, deeds, busy=None, peer=None, typical=statistics.median):
+    """Rows for the typical time from each deed to the repainted window, and for the longest stall."""
+    times = []
+    with Watch() as watch:
+        for deed in deeds:
+            began = time.perf_counter()
+            deed()
+            if busy:
+                wait(lambda: not busy())
+            QCoreApplication.processEvents()
+            times.append(time.perf_counter() - began)
+            wait(lambda: True)
+    note = f"slowest {max(times) * 1000:,.0f} ms"
+    most = None if peer else RESPONSE_S
+    return Row(feature, WINDOW, input, typical(times), peer, most, note), watch.stall(input)
