@@ -133,7 +133,7 @@ def _scale_step(groups: list[list[Recording]], before_tracking: bool = False) ->
     for _, bare in lacking:
         whom = f", for the {_count(len(bare))}{_where(bare[0])}" * (len(bare) > 1)
         later = "You can also do that after tracking." if before_tracking else "That needs no new tracking."
-        text = f"Mark the arena in {bare[0].name}{whom}. Until then lengths are in pixels. {later}"
+        text = f"Mark the arena in {bare[0].name}{whom}. {later} Until then lengths are in pixels."
         return StudyStep(text, "set up", "Show it", bare[0])
     return None
 

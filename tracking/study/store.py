@@ -23,7 +23,7 @@ from analysis.trajectory import Trajectory
 from tracking.points import POINT, Points
 from tracking.study.database import connect, named_errors, settle_journal, verified
 from tracking.study.merge import Conflict, merged
-from tracking.study.model import Recording, VideoFile
+from tracking.study.model import Recording
 
 SUFFIX = ".antwalk"
 _RUNS_KEPT = 6
@@ -331,7 +331,5 @@ def _encode(recording: Recording, folder: Path) -> str:
 
 def _decode(document: str, folder: Path) -> Recording:
     recording = msgspec.json.decode(document, type=Recording)
-    files = tuple(
-        VideoFile(os.path.normpath(os.path.join(folder, f.path)), f.fingerprint) for f in recording.files
-    )
+    files = tuple(replace(f, path=os.path.normpath(folder / f.path)) for f in recording.files)
     return replace(recording, files=files)
