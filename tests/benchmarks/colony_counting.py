@@ -1,7 +1,9 @@
 """Count a generated colony's positions, and compare with merely reading the same Parquet file.
 
-python -m tests.benchmarks.colony_counting FOLDER [--millions 20] [--orders time ant shuffled]
+python -m tests.benchmarks.colony_counting FOLDER [--millions 20] [--orders time ant shuffled pandas]
 
+`time` is written by pyarrow and is the quickest to read. `ant` and `shuffled` are written by DuckDB.
+`pandas` is in time order, with plain strings, timestamps and zstd.
 The files are made once and kept in FOLDER. Each is counted in a process of its own, for its peak memory.
 Times are the least of the repeats, with the loops compiled and the file in the system's cache.
 """
@@ -15,10 +17,11 @@ import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 PAPER_ROWS = 1_817_164_800
-ORDERS = {"time": "", "ant": "ant, time", "shuffled": "hash(ant, time)"}
+ORDERS = {"time": "", "ant": "ant, time", "shuffled": "hash(ant, time)", "pandas": ""}
 
 
 def engine():
@@ -39,11 +42,23 @@ def make(folder, millions, order):
             ExampleColony(
                 ants=round(millions * 1e6 / (days * 86_400 * 2 * 0.95)), days=days, rate_hz=2
             ).write(part)
+        elif order == "pandas":
+            as_pandas_writes(make(folder, millions, "time"), part)
         else:
             rows = engine().read_parquet(str(make(folder, millions, "time")))
             rows.order(ORDERS[order]).write_parquet(str(part), row_group_size=1 << 20)
         part.rename(path)
     return path
+
+
+def as_pandas_writes(source, path):
+    labels = [(name, pa.string()) for name in ("colony", "ant", "area")]
+    schema = pa.schema([*labels, ("time", pa.timestamp("ns")), ("x", pa.float64()), ("y", pa.float64())])
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        for batch in pq.ParquetFile(source).iter_batches(1 << 20):
+            rows = batch.to_pandas()
+            rows["time"] = ((rows.time + 19_000 * 86_400) * 1e9).astype("int64").astype("datetime64[ns]")
+            writer.write_table(pa.Table.from_pandas(rows[schema.names]).cast(schema))
 
 
 def timed(work, repeats):
@@ -91,6 +106,8 @@ def count(path, repeats):
 
     with tempfile.TemporaryDirectory() as folder:
         ExampleColony(ants=2, days=1).write(Path(folder, "small.parquet"))
+        rows = pq.read_table(Path(folder, "small.parquet"))
+        pq.write_table(rows.sort_by("x"), Path(folder, "small.parquet"))
         afresh(Path(folder, "small.parquet"))
     return timed(lambda: afresh(path), repeats), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 

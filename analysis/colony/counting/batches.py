@@ -2,10 +2,11 @@
 
 import math
 import zlib
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from typing import Any, NamedTuple
+from itertools import islice, repeat
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +24,7 @@ UNNAMED = "colony"
 AREAS = (NEST, FORAGING)
 AREA_CODES = {"": -1, "na": -1, NEST: 0, "nest area": 0, FORAGING: 1, "foraging area": 1, "forage": 1}
 Codes = NDArray[np.int32]
+Result = TypeVar("Result")
 
 
 class Batch(NamedTuple):
@@ -77,12 +79,19 @@ class Roll:
         return zlib.crc32(self.names[number][1].encode(errors="replace"))
 
 
+def ahead(jobs: Iterator[Callable[[], Result]], threads: int) -> Generator[Result, None, None]:
+    """The jobs' results in order, worked out on other threads while the caller works."""
+    with ThreadPoolExecutor(threads) as pool:
+        coming = [pool.submit(job) for job in islice(jobs, 3)]
+        while coming:
+            result = coming.pop(0).result()
+            coming += [pool.submit(job) for job in islice(jobs, 1)]
+            yield result
+
+
 def read_ahead(batches: Batches) -> Batches:
-    """The same batches, read on a second thread while the caller works."""
-    with closing(batches), ThreadPoolExecutor(1) as reader:
-        coming = [reader.submit(next, batches, None) for _ in range(4)]
-        while batch := coming.pop(0).result():
-            coming.append(reader.submit(next, batches, None))
+    with closing(batches), closing(ahead(repeat(lambda: next(batches, None)), threads=1)) as coming:
+        while batch := next(coming):
             yield batch
 
 

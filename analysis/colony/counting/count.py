@@ -18,6 +18,7 @@ from analysis.colony.counting.batches import (
     read_ahead,
     track_batches,
 )
+from analysis.colony.counting.ordering import deal
 from analysis.colony.counting.plan import plans
 from analysis.colony.counting.settings import Columns, CountSettings
 from analysis.colony.counting.sources import listed, open_tables
@@ -99,24 +100,25 @@ def _count(
         return advance
 
     def look(part: float) -> Survey:
-        with closing(read_ahead(batches())) as rows:
+        with closing(batches()) as rows:
             return survey(rows, roll, settings, step(part))
 
-    batches: Callable[[], Batches] = partial(read, roll)
+    def as_given() -> Batches:
+        return read_ahead(read(roll))
+
+    batches: Callable[[], Batches] = as_given
     _remove_abandoned()
     with tempfile.TemporaryDirectory(prefix="sorting-", dir=store.counts_folder()) as scratch:
         try:
             try:
                 found = look(0.4)
             except OutOfOrder:
-                from analysis.colony.counting.ordering import sort, sorted_batches
-
-                with closing(read_ahead(batches())) as rows:
-                    in_order = sort(rows, Path(scratch), step(0.8))
-                batches = partial(sorted_batches, in_order, len(roll.names))
+                with closing(batches()) as rows:
+                    piles = deal(rows, Path(scratch), step(0.4))
+                batches = partial(piles.sorted, len(roll.names), lambda: progress(done))
                 found = look(0.4)
             made = plans(found, roll, settings)
-            with closing(read_ahead(batches())) as rows:
+            with closing(batches()) as rows:
                 tallies = tally(rows, found, made, step(0.95))
         except Unsuitable as error:
             raise AntwalkError(f"{name}: {error}") from None

@@ -18,7 +18,7 @@ from analysis.errors import AntwalkError
 from analysis.tables.metadata import NUMBER
 from analysis.tables.text_table import ENCODINGS, SEPARATORS
 
-BATCH_ROWS = 1 << 17
+BATCH_ROWS = 1 << 18
 HEAD_BYTES, BLOCK_BYTES = 1 << 16, 1 << 22
 PARQUET_ENDINGS, TEXT_ENDINGS = (".parquet", ".pq"), (".csv", ".tsv", ".txt", ".dat")
 
@@ -69,7 +69,7 @@ class ParquetTable:
         """`labels` are columns with few different values."""
         with pq.ParquetFile(self.path, read_dictionary=labels, buffer_size=1 << 16, pre_buffer=False) as file:
             done = 0
-            for batch in file.iter_batches(rows, columns=names, use_threads=False):
+            for batch in file.iter_batches(rows, columns=names):
                 done += batch.num_rows
                 yield batch, done / file.metadata.num_rows
 

@@ -18,6 +18,7 @@ FENCED_PER_CELL = 40  # the fences enclose more cells than the ants visit, but n
 MOST_PERIODS = 10_000
 MOST_ANT_DAYS = 5_000_000
 LONGEST_HOLD_S = 6 * 3600.0
+JITTER = 1.05  # a position a minute, by a clock that runs a little slow, still shows the one-minute rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +97,7 @@ def _plan(colony: str, numbers: NDArray[np.intp], found: Survey, settings: Count
             f"the times span {periods:,} periods, and the limit is {MOST_PERIODS:,}: "
             "choose a longer period, or look for a wrong time"
         )
-    sparse = interval_s > (LONGEST_HOLD_S if settings.hold else settings.still_s / 2)
+    sparse = interval_s > (LONGEST_HOLD_S if settings.hold else JITTER * settings.still_s)
     used = replace(settings, cell=cell, location_only=settings.location_only or sparse)
     if not used.location_only and settings.tolerance is None:
         used = replace(used, tolerance=choices.tolerance(sample))

@@ -24,6 +24,11 @@ LEAST_GAIN, LEAST_SHARE = 0.01, 0.04
 A slow walk stays correlated across blocks, so cutting a behaviour's ground in two gains a little. With
 enough ants, that little would be more than a standard error.
 """
+FAINT_SHARE = 0.15
+"""Among generalists every behaviour gains little, so this share of all the gain is always enough."""
+RARE_GAIN, RARE_CONTRAST = 0.2, 3
+"""A rare behaviour adds little to the colony's score. It counts if two ants each gain this many nats per
+position, and this many times what the second worst loses. Needless cuts make ants gain and lose alike."""
 _SIDES = (1, 2, 4, 8, 16)
 _LEAST_POOLED_WORDS = 60
 _FEWEST_STARTS, _MOST_STARTS, _ENTRIES_FOR_STARTS = 3, 8, 200_000
@@ -121,8 +126,20 @@ def behaviour_curve(colonies: Sequence[Scores]) -> Curve:
     gains = np.hstack([scores.gains[:most] for scores in colonies])
     score = (sum(scores.baseline.sum() for scores in colonies) + gains.sum(axis=1)) / positions.sum()
     error = ratio_error(gains - gains[score.argmax()], positions)
-    margin = max(LEAST_GAIN, LEAST_SHARE * float(score.max() - score[0]))
-    return Curve(np.arange(1, most + 1), score, error, margin, len(positions))
+    return Curve(np.arange(1, most + 1), score, error, _margin(score, gains / positions), len(positions))
+
+
+def _margin(score: Floats, by_unit: Floats) -> float:
+    """The shortfall from the best score that does not matter. `by_unit` is in nats per position."""
+    short = score.max() - score
+    least = LEAST_GAIN if short[0] < LEAST_GAIN else min(LEAST_GAIN, FAINT_SHARE * short[0])
+    margin = max(least, LEAST_SHARE * short[0])
+    for k in range(int(np.argmax(short <= margin)), int(score.argmax())):
+        steps = np.sort(by_unit[k + 1] - by_unit[k])
+        if short[k + 1] >= short[k] or steps[-2] < max(RARE_GAIN, -RARE_CONTRAST * steps[1]):
+            break
+        margin = (short[k] + short[k + 1]) / 2
+    return float(margin)
 
 
 def ratio_error(totals: Floats, sizes: Floats) -> Floats:

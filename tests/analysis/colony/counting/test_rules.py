@@ -51,6 +51,30 @@ def test_order_files_and_batches_do_not_change_a_bit(tmp_path, monkeypatch, hold
             assert_same(a, b)
 
 
+@pytest.mark.parametrize("most", [300, 4000, 1 << 21])
+def test_shuffled_rows_are_sorted_whatever_the_piles_sizes(tmp_path, monkeypatch, most):
+    monkeypatch.setattr("analysis.colony.counting.ordering.MOST_SORTED", most)
+    monkeypatch.setattr("analysis.colony.counting.ordering.RUN_ROWS", 1000)
+    monkeypatch.setattr("analysis.colony.counting.batches.BATCH_ROWS", 700)
+    rows = colony()
+    odd = [rows[:400].assign(time=50.0), rows[:30].assign(time=np.nan), rows[:30].assign(area=None)]
+    rows = pd.concat([rows, *odd, rows[::9].assign(time=lambda r: r.time + 1e-6, x=3.0)])
+    start = pd.Timestamp("2021-03-27 23:50", tz="America/St_Johns")
+    rows = rows.assign(time=start + pd.to_timedelta(rows.time, unit="s"))
+    in_order = count(tmp_path, rows.sort_values(["time", "x", "y"]))
+    assert set(in_order.day) == {1, 2}
+    assert_same(count(tmp_path, rows.sample(frac=1, random_state=0)), in_order)
+
+
+@pytest.mark.parametrize("interval_s", [45, 60, 61, 120])
+def test_a_position_a_minute_is_enough_to_tell_activity(tmp_path, interval_s):
+    x = np.repeat(np.arange(550.0), np.tile([1] * 10 + [10], 50))
+    dx, y = np.random.default_rng(0).normal(0, 0.01, (2, len(x)))
+    counts = count(tmp_path, ant(np.arange(len(x)) * interval_s, x + dx, y))
+    assert counts.has_activity == (interval_s < 120)
+    assert active_share(counts) == pytest.approx(0.5 * counts.has_activity, abs=0.01)
+
+
 def test_more_sums_than_the_books_hold_at_once(tmp_path):
     rng = np.random.default_rng(0)
     x, y = rng.uniform(0, 100, (2, 700_000))
