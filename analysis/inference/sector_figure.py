@@ -93,7 +93,7 @@ def _draw(field: str, names: Sequence[str], quantities: Sequence[_Quantity], can
     if len(names) == 1:
         (circles,) = canvas.panels(Row(len(quantities), polar=True, aspect=1.35, least_mm=36, tallest_mm=58))
         for axes, quantity, title, scale in zip(circles, quantities, lettered, scales, strict=True):
-            _circle(axes, quantity, 0, 3)
+            _circle(axes, quantity, 0, 3, canvas.blue)
             axes.set_title(f"{title}\n{scale}")
     else:
         row = partial(Row, len(names), polar=True, aspect=1.2, least_mm=14, tallest_mm=38)
@@ -106,7 +106,7 @@ def _draw(field: str, names: Sequence[str], quantities: Sequence[_Quantity], can
             names = [f"{field} {name}" for name in names]
         for circles, quantity in zip(rows, quantities, strict=True):
             for i, (axes, name) in enumerate(zip(circles, names, strict=True)):
-                _circle(axes, quantity, i, min(width / 11, 3))
+                _circle(axes, quantity, i, min(width / 11, 3), canvas.blue)
                 axes.set_title(shortened(name, room))
     handles, labels = circles[0].get_legend_handles_labels()
     count = 3 if any(np.isfinite(quantity.values[..., 0]).any() for quantity in quantities) else 1
@@ -118,17 +118,17 @@ def shortened(name: str, most: int) -> str:
     return name if len(name) <= most else f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
 
 
-def _circle(axes: Any, quantity: _Quantity, group: int, marker: float) -> None:
+def _circle(axes: Any, quantity: _Quantity, group: int, marker: float, blue: str) -> None:
     value, low, high, raw = quantity.values[group].T
     angle, span = sector_headings(len(value)), quantity.span
     closed = np.append(np.arange(len(value)), 0)
     axes.plot(angle[closed], raw[closed], "o:", color=_RAW, mfc="none", ms=marker, lw=0.6, label="Raw")
-    axes.plot(angle[closed], value[closed], "o-", color=COLOURS[0], ms=0.8 * marker, label="Corrected")
+    axes.plot(angle[closed], value[closed], "o-", color=blue, ms=0.8 * marker, label="Corrected")
     bars = np.clip([low, high, np.full(len(low), np.nan)], *span)
     axes.plot(
         np.repeat(angle, 3),
         bars.T.ravel(),
-        color=COLOURS[0],
+        color=blue,
         lw=0.8 * marker,
         alpha=0.3,
         solid_capstyle="butt",

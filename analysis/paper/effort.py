@@ -66,7 +66,7 @@ def effort_section(analysis: Analysis, circle: Circle, passed: Mapping[Group, Pa
         methods += " Lower bounds were ranked by Gehan's scores." * (not left.all())
         tables.insert(0, _test_table(tests))
     plot = _plot(analysis, samples, units, tests)
-    return Section("Speed, residence time and path length", findings, [plot], tables, methods)
+    return Section("Speed, time and path length", findings, [plot], tables, methods)
 
 
 def _pooled(samples: Sequence[Sample]) -> Sample:

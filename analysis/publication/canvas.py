@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F7F7F")
 """After Okabe and Ito: distinct with any colour vision, on white and on a dark ground."""
 MM_PER_INCH = 25.4
+_SKY_BLUE = COLOURS[5]
 _BETWEEN_ROWS_MM = 2
 _WIDEST = 1.6
 """Width over height, beyond which a panel is not stretched to fill its row."""
@@ -37,6 +39,11 @@ class Canvas:
     ink: str = "black"
     """For lines and marks that are neither data colours nor axes."""
     links: list[Links] = field(default_factory=list)
+
+    @property
+    def blue(self) -> str:
+        """For the ants' own data: the shade that stands out on the ground."""
+        return _SKY_BLUE if sum(to_rgb(self.ink)) > 1.5 else COLOURS[0]
 
     def panels(self, *rows: "Row") -> list[list[Any]]:
         """Lay out the whole figure, and return the axes of each row. A long row wraps."""

@@ -29,6 +29,10 @@ QTreeView::indicator:unchecked {
     width: 12px; height: 12px; border: 1px solid palette(placeholder-text); background: palette(base);
 }
 """
+_FIRST_WAIT = (
+    "The paths are being cut into segments, and compared with simulated walkers.\n"
+    "That takes a few seconds for each group. The results appear here one by one."
+)
 
 
 def _tracks(count: int) -> str:
@@ -53,6 +57,7 @@ class AnalyseView(QSplitter):
         analyser.outdated.connect(document.outdate)
         analyser.outdated.connect(lambda: self.status.progress.show_share(0))
         analyser.page_ready.connect(document.put)
+        analyser.page_ready.connect(lambda: self._middle.setCurrentWidget(document))
         analyser.ended.connect(document.end_at)
         analyser.changed.connect(self._refresh)
         analyser.worker.progressed.connect(self.status.progress.show_share)
@@ -106,9 +111,12 @@ class AnalyseView(QSplitter):
         self.settings.show_for(catalogue.unit, outcome.analysis.epsilon if outcome else None)
         stopped = analyser.cancelled or bool(analyser.problem)
         self.status.show_state(self._status(), working and not outcome, stopped)
-        self._middle.setCurrentWidget(self.document if analyser.request else self.notice)
+        filled = analyser.request and (self.document.sections or outcome)
+        self._middle.setCurrentWidget(self.document if filled else self.notice)
         if not catalogue.settled:
             self.notice.setText("Reading the tracks…")
+        elif analyser.request:
+            self.notice.setText("Press Analyse to go on." if stopped else _FIRST_WAIT)
         elif catalogue.on_offer:
             self.notice.setText("Tick the tracks to analyse, in the list on the left.")
         else:

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import stdtrit
 
 from analysis.paper.drawing.parts import (
-    ANTS,
     GREY,
     MODEL,
     THEORY,
@@ -66,8 +65,8 @@ def draw_spread(canvas: Canvas, panels: Sequence[Spread], unit: str) -> None:
     for axes, panel in zip(row, panels, strict=True):
         mean, low, high = panel.observed
         turns = np.arange(1, len(mean) + 1)
-        axes.fill_between(turns, low, high, color=ANTS, alpha=0.2, lw=0)
-        axes.plot(turns, mean, "o", color=ANTS, ms=2, mew=0, label="Ants", zorder=3)
+        axes.fill_between(turns, low, high, color=canvas.blue, alpha=0.2, lw=0)
+        axes.plot(turns, mean, "o", color=canvas.blue, ms=2, mew=0, label="Ants", zorder=3)
         if panel.simulated is not None:
             axes.plot(turns, panel.simulated, color=MODEL, label="Simulated walker, filmed alike")
         kind = "raw means" if panel.theory_is_raw else "corrected λ and g"
@@ -85,7 +84,7 @@ def draw_exit_headings(canvas: Canvas, panels: Sequence[ExitHeadings]) -> None:
     (row,) = canvas.panels(Row(len(panels), polar=True, aspect=1.15, least_mm=29, tallest_mm=60))
     top = max(rose(density)[1].max() for panel in panels for density in (panel.observed, panel.predicted))
     for axes, panel in zip(row, panels, strict=True):
-        axes.fill(*rose(panel.observed), color=ANTS, alpha=0.45, lw=0, label="Observed")
+        axes.fill(*rose(panel.observed), color=canvas.blue, alpha=0.45, lw=0, label="Observed")
         radius = np.sqrt(2 * np.pi * np.resize(panel.predicted, len(panel.predicted) + 1))
         axes.plot(np.linspace(0, 2 * np.pi, len(radius)), radius, color=MODEL, label="Predicted")
         rim = np.full(len(panel.heading), 1.1 * top)
@@ -103,12 +102,12 @@ def draw_exit_times(canvas: Canvas, panels: Sequence[ExitTimes]) -> None:
         axes.plot(
             np.append(0, panel.time),
             np.append(1, panel.inside),
-            color=ANTS,
+            color=canvas.blue,
             drawstyle="steps-post",
             label="Observed",
         )
         axes.plot(np.append(0, panel.predicted), np.append(1, share), color=MODEL, label="Predicted")
-        axes.plot(panel.time[panel.left], panel.inside[panel.left], "o", color=ANTS, ms=1.6, mew=0)
+        axes.plot(panel.time[panel.left], panel.inside[panel.left], "o", color=canvas.blue, ms=1.6, mew=0)
         if not panel.left.all():
             lost = ~panel.left
             axes.plot(
@@ -138,7 +137,9 @@ def draw_checks(canvas: Canvas, panels: Sequence[tuple[str, Sequence[Check]]]) -
         axes.errorbar(
             expected, places, xerr=reach, fmt="|", color=MODEL, ms=5, label="True walkers, filmed alike"
         )
-        axes.plot([check.observed for check in checks], places, "o", color=ANTS, label="Ants", zorder=3)
+        axes.plot(
+            [check.observed for check in checks], places, "o", color=canvas.blue, label="Ants", zorder=3
+        )
         axes.set_yticks(places, [short(label) for label, _ in panels])
         axes.set(xlabel=name, ylim=(len(panels) - 0.5, -0.5))
         axes.locator_params("x", nbins=5)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from analysis.paper.drawing.parts import ANTS, GREY, MODEL, Owners, compass, label_edges, rose, short, titled
+from analysis.paper.drawing.parts import GREY, MODEL, Owners, compass, label_edges, rose, short, titled
 from analysis.publication.canvas import Canvas, Row
 from analysis.segmentation.walk import Flags, Indices
 from analysis.trajectory import Floats
@@ -88,6 +88,15 @@ def draw_orientation(canvas: Canvas, panels: Sequence[Orientation], unit: str, r
     tallest = max((rose(found.density)[1].max() for _, found in headed), default=1)
     for (label, found), axes in zip(headed, grid[1], strict=False):
         _rose(canvas, axes, label, found, tallest)
+    if len(panels) == 1:
+        (panel,) = panels
+        notes = {
+            "Paths": "",
+            **({"Headings": panel.rose.note} if panel.rose else {}),
+            "Mean distance": panel.note,
+        }
+        for (axes,), (title, note) in zip(grid, notes.items(), strict=True):
+            axes.set_title(titled(title, note))
     label_edges(grid[0], f"x ({unit})", f"y ({unit})")
     label_edges(grid[-1], f"⟨|X|⟩ ({unit})", f"⟨|Y|⟩ ({unit})")
 
@@ -108,7 +117,7 @@ def _paths(canvas: Canvas, axes: Any, panel: Orientation, extent: float, radius:
     for i, path in enumerate(panel.paths):
         axes.plot(
             *path.xy.T,
-            color=canvas.ink if i else ANTS,
+            color=canvas.ink if i else canvas.blue,
             lw=(0.35 if len(panel.paths) > 3 else 0.6) if i else 0.9,
             alpha=0.5 if i else 1,
             zorder=3 - bool(i),
@@ -126,7 +135,7 @@ def _paths(canvas: Canvas, axes: Any, panel: Orientation, extent: float, radius:
 
 
 def _rose(canvas: Canvas, axes: Any, label: str, found: Rose, tallest: float) -> None:
-    axes.fill(*rose(found.density), color=ANTS, alpha=0.55, lw=0)
+    axes.fill(*rose(found.density), color=canvas.blue, alpha=0.55, lw=0)
     both = np.append(found.ant_axes, found.ant_axes + np.pi)
     rim = np.full(len(both), 1.1 * tallest)
     axes.plot(both, rim, "o", color=canvas.ink, ms=1.5, mew=0, alpha=0.7)
@@ -139,7 +148,9 @@ def _rose(canvas: Canvas, axes: Any, label: str, found: Rose, tallest: float) ->
 
 def _reach(canvas: Canvas, axes: Any, panel: Orientation, top: float) -> None:
     axes.plot([0, top], [0, top], color=GREY, lw=0.5)
-    axes.plot(*panel.reach.T, "o", color=ANTS, ms=2.2 if len(panel.reach) > 9 else 3.5, mew=0, alpha=0.75)
+    axes.plot(
+        *panel.reach.T, "o", color=canvas.blue, ms=2.2 if len(panel.reach) > 9 else 3.5, mew=0, alpha=0.75
+    )
     if len(panel.reach) > 1:
         axes.plot(*panel.reach.mean(axis=0), "D", color=MODEL, ms=3)
     panel.owners.link(canvas, axes, *panel.reach.T)
@@ -153,7 +164,7 @@ def draw_excerpts(canvas: Canvas, panels: Sequence[Excerpt], unit: str) -> None:
     if len(panels) == 1:
         _whole_path(canvas, row[0], panels[0])
     for axes, panel in zip(row[-len(panels) :], panels, strict=True):
-        axes.plot(*panel.points.T, "o", color=canvas.ink, ms=1.7, mew=0, alpha=0.6)
+        axes.plot(*panel.points.T, "o", color=canvas.ink, ms=1.4, mew=0, alpha=0.55)
         axes.plot(*panel.vertices.T, "o-", color=MODEL, lw=0.6, ms=3, mew=0)
         panel.owners.link(canvas, axes, *((panel.vertices[1:] + panel.vertices[:-1]) / 2).T)
         axes.set_title(panel.label)
@@ -186,7 +197,9 @@ def draw_strips(
             outline = [middle, high, high, low, low, middle, middle]
             axes.plot(column + 0.35 * np.array([-1, -1, 1, 1, -1, -1, 1]), outline, color=canvas.ink, lw=0.6)
         size = 2.2 if len(place) > 20 else 3.5
-        axes.plot(x[strip.complete], strip.values[strip.complete], "o", color=ANTS, ms=size, mew=0, alpha=0.6)
+        axes.plot(
+            x[strip.complete], strip.values[strip.complete], "o", color=canvas.blue, ms=size, mew=0, alpha=0.6
+        )
         axes.plot(
             x[~strip.complete], strip.values[~strip.complete], "^", color=MODEL, ms=size + 0.5, mfc="none"
         )

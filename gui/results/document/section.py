@@ -17,7 +17,7 @@ _FINDINGS_AT_ONCE = 20
 
 
 def _text(text: str, role: str = "") -> QLabel:
-    widget = label(text, role, wrap=True)
+    widget = label(text.replace(" %", "\N{NO-BREAK SPACE}%"), role, wrap=True)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     widget.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
     return widget
