@@ -1,5 +1,6 @@
 """The `antwalk` command: parses arguments and calls the packages, importing each only when it is needed."""
 
+import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -311,6 +312,9 @@ def progress_bar(label: str, steady: bool = True) -> Iterator[tuple[Progress, Ca
 
 
 def main(args: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows has no ε or λ
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with logging_errors():
             return cli.main(args, prog_name="antwalk", standalone_mode=False) or 0

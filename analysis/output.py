@@ -1,7 +1,8 @@
 """Writing results so that they appear whole or not at all, and replace nothing unasked."""
 
 import os
-import tempfile
+import shutil
+import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -41,8 +42,8 @@ def staged_folder(
     new = [path for path in (folder, *folder.parents) if not path.exists()]
     try:
         (home := folder.parent if new else folder).mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".antwalk-", dir=home, ignore_cleanup_errors=True) as name:
-            (scratch := Path(name, "new")).mkdir()
+        with _stage(home) as stage:
+            (scratch := stage / "new").mkdir()
             yield scratch
             arrivals = {folder / file.relative_to(scratch): file for file in files_in(scratch)}
             for file in arrivals.values():
@@ -50,7 +51,7 @@ def staged_folder(
                     os.fsync(written.fileno())
             if folder.exists():
                 refuse_existing(arrivals, overwrite)
-                _arrive(arrivals, retire(arrivals), Path(name))
+                _arrive(arrivals, retire(arrivals), stage)
             else:
                 scratch.rename(folder)
     except OSError as error:
@@ -71,6 +72,16 @@ def remove_if_empty(folders: Iterable[Path]) -> None:
     for folder in folders:
         with suppress(OSError):
             folder.rmdir()
+
+
+@contextmanager
+def _stage(home: Path) -> Iterator[Path]:
+    """Not from `tempfile`, whose files on Windows only their owner may open, even after a move."""
+    (stage := home / f".antwalk-{uuid.uuid4().hex[:8]}").mkdir()
+    try:
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
 
 
 def _arrive(arrivals: Mapping[Path, Path], retired: Mapping[Path, Path | None], away: Path) -> None:

@@ -103,3 +103,43 @@ def test_a_video_is_never_taken_for_the_study(videos, capsys):
     before = first.read_bytes()
     assert antwalk("add", first, second) == 1
     assert ".antwalk" in capsys.readouterr().err and first.read_bytes() == before
+
+
+def test_a_tracked_recording_gets_its_corners_and_a_true_rate_afterwards(videos, study):
+    assert antwalk("add", study, videos / NAMES[0]) == antwalk("run", study) == 0
+    assert antwalk("add", study, videos / NAMES[0], "--size", SIZE, "--overwrite") == 0
+    assert antwalk("run", study) == 0
+    assert recordings(study)[0].arenas[0].calibration.size_mm == small().canvas_mm
+    assert antwalk("add", study, videos / NAMES[0], "--fps", 50, "--overwrite") == 0
+    assert recordings(study)[0].options.fps == 50
+
+
+def test_no_ant_counts_twice_and_no_work_is_lost_by_adding_again(videos, study, tmp_path, capsys):
+    assert antwalk("add", study, videos, "--pattern", "paper", "--scale", 1) == antwalk("run", study) == 0
+    tracked = recordings(study)
+    assert antwalk("export", study, "-o", tmp_path / "out") == antwalk("add", study, tmp_path / "out") == 0
+    assert antwalk("add", study, videos, "--join") == 1
+    assert recordings(study) == tracked
+    with Study(study) as opened:
+        opened.apply(removed=tracked)
+    moved = videos.rename(tmp_path / "moved")
+    assert antwalk("add", study, moved) == 0
+    with Study(study) as opened:
+        assert len(study_trajectories(opened)) == 2 and opened.recordings()[0].paths[0].parent == moved
+        first, second = opened.recordings()
+        opened.edit(first, replace(first, notes=("Was the camera moved?",)))
+        opened.edit(second, second.with_track(replace(second.tracks[0], excluded="injured")))
+    capsys.readouterr()
+    assert antwalk("export", study, "-o", tmp_path / "again") == 0
+    said = capsys.readouterr().err
+    assert "not reviewed: Was the camera moved?" in said and "excluded: injured" in said
+
+
+def test_videos_of_one_name_are_told_apart_and_the_trash_is_left(videos, study):
+    for card, name in zip(("day 1", "day 2"), NAMES, strict=True):
+        (folder := videos / card / "BDMV" / "STREAM").mkdir(parents=True)
+        (videos / name).rename(folder / "00001.mp4")
+    (videos / ".Trashes").mkdir()
+    (videos / ".Trashes" / "deleted.mp4").write_bytes(b"")
+    assert antwalk("add", study, videos) == 0
+    assert [recording.name for recording in recordings(study)] == ["day 1/00001", "day 2/00001"]

@@ -11,12 +11,33 @@ from analysis.errors import Report
 from analysis.tables.metadata import all_fields, metadata_text
 from analysis.trajectory import Floats, Status, Trajectory
 
+_SAMPLED_ROWS = 200
 _TELLING_ROWS = 5  # a shorter walk may be like another by chance
 
 
 class Found(NamedTuple):
     path: Path
     track: Trajectory
+
+
+class Walks:
+    """Recognises tracks by their positions alone, also shifted, and keeps only a few of each."""
+
+    def __init__(self) -> None:
+        self._alike: dict[tuple[object, ...], list[tuple[str, Floats]]] = defaultdict(list)
+
+    def add(self, track: Trajectory) -> None:
+        if len(track):
+            self._alike[_outline(track)].append((track.name, self._sample(track)))
+
+    def name_of(self, track: Trajectory) -> str | None:
+        alike = self._alike.get(_outline(track), ())
+        return next((name for name, own in alike if np.allclose(own, self._sample(track), 0, 1e-6)), None)
+
+    @staticmethod
+    def _sample(track: Trajectory) -> Floats:
+        walk = _walk(track)
+        return walk[:: len(walk) // _SAMPLED_ROWS + 1, 1:].copy()
 
 
 def distinct(found: list[Found], report: Report) -> list[Trajectory]:
@@ -32,10 +53,7 @@ def _each_once(found: list[Found], report: Report) -> list[Found]:
     if len(found) == 1:
         return found
     for ant in found:
-        seen = ant.track.status != Status.LOST
-        first, last = ant.track.xy[[seen.argmax(), -1 - seen[::-1].argmax()]]
-        moves = seen.sum() >= _TELLING_ROWS and (first != last).any()
-        candidates = alike[ant.track.unit, seen.sum(), *(last - first if moves else last).round(5)]
+        candidates = alike[_outline(ant.track)]
         twin = next((i for i in candidates if _same_ant(kept[i].track, ant.track)), None)
         if twin is None:
             candidates.append(len(kept))
@@ -44,6 +62,14 @@ def _each_once(found: list[Found], report: Report) -> list[Found]:
             kept[twin], copy = sorted([kept[twin], ant], key=lambda one: _detail(one.track), reverse=True)
             report(f"{copy.path}: skipped, as it is the same track as {kept[twin].path}")
     return kept
+
+
+def _outline(track: Trajectory) -> tuple[object, ...]:
+    """The same for a track and its shifted copy."""
+    seen = track.status != Status.LOST
+    first, last = track.xy[[seen.argmax(), -1 - seen[::-1].argmax()]]
+    moves = seen.sum() >= _TELLING_ROWS and (first != last).any()
+    return track.unit, seen.sum(), *(last - first if moves else last).round(5)
 
 
 def _walk(track: Trajectory) -> Floats:

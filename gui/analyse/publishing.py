@@ -32,9 +32,12 @@ def _offer(session: Session, catalogue: Catalogue, analyser: Analyser) -> Offer:
         return Offer(None, analyser.problem or waiting)
     if not outcome.analysis.groups:
         return Offer(None, "None of the ticked tracks can be analysed.")
-    notes = catalogue.notes
+    notes, doubts = catalogue.notes, catalogue.doubts
     words = f"Left out: {len(notes)} of the study's tracks. The report names them, with the reasons."
-    return Offer(partial(_publish, outcome, session.study.path, notes), words * bool(notes))
+    lines = [words] * bool(notes) + ["Some doubts are not reviewed yet. The report lists them."] * bool(
+        doubts
+    )
+    return Offer(partial(_publish, outcome, session.study.path, [*notes, *doubts]), " ".join(lines))
 
 
 def _publish(

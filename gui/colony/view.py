@@ -228,9 +228,9 @@ class ColonyView(QStackedWidget):
         if not (written := fitter.written):
             waiting = "The analysis is still running." if fitter.busy else "There are no results yet."
             return Offer(None, fitter.problem or waiting)
-        notes = self.catalogue.notes if source == TRACKS else []
+        notes, doubts = (self.catalogue.notes, self.catalogue.doubts) if source == TRACKS else ([], [])
         words = f"Left out: {len(notes)} of the study's tracks. The report names them." * bool(notes)
-        write = partial(steps.publish, written, self._session.study.path, notes)
+        write = partial(steps.publish, written, self._session.study.path, [*notes, *doubts])
         return Offer(write, steps.GENERATED if source == EXAMPLE else words)
 
     def _refresh(self) -> None:

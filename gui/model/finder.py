@@ -115,9 +115,11 @@ class Finder(QObject):
         proposed, recording, new = self.animals, self._session.recording, self.tracks
         if not proposed or not recording or self.placing:
             return
-        known = {track.id: track.metadata for track in recording.tracks}
+        known: dict[str, Any] = {
+            t.id: {"metadata": t.metadata, "excluded": t.excluded} for t in recording.tracks
+        }
         for arena, found in zip(recording.arenas, proposed.arenas, strict=True):
-            tracks = tuple(replace(t, metadata=known.get(t.id, t.metadata)) for t in found.tracks)
+            tracks = tuple(replace(t, **known.get(t.id, {})) for t in found.tracks)
             if any(track in new for track in found.tracks):
                 recording = recording.with_arena(replace(arena, tracks=tracks))
         self.animals, self._searched = None, recording

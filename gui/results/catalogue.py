@@ -12,6 +12,7 @@ from analysis.walker.groups import distinct_names
 from gui.model.workspace import Workspace
 from gui.workers import LatestWorker
 from tracking.study.model import Recording
+from tracking.study.standing import doubts_left
 from tracking.study.store import Run, Study
 
 UNTICKED = "not ticked"
@@ -100,6 +101,7 @@ class Catalogue(QObject):
         self.units: list[Unit] = []
         """Those that the tracks are in."""
         self._session, self._tracker = workspace.session, workspace.tracker
+        self._standings = workspace.standings
         self._preferred: Unit = "m"
         self._known: _Known = {}
         self._excluded: dict[str, str] = {}
@@ -151,6 +153,13 @@ class Catalogue(QObject):
     def notes(self) -> list[str]:
         """For a report: a line on each track that is left out."""
         return [f"{each.name}: left out, {why}" for why, some in self.left_out.items() for each in some]
+
+    @property
+    def doubts(self) -> list[str]:
+        """For a report: a line on each doubt about the chosen tracks that nobody has reviewed."""
+        used = {entry.recording for entry in self.chosen}
+        recordings = (each for key, each in self._session.recordings.items() if key in used)
+        return [line for each in recordings for line in doubts_left(each, self._standings.of(each))]
 
     def reason(self, entry: Entry) -> str:
         excluded = self._excluded.get(entry.track, "")

@@ -53,7 +53,7 @@ class BatchActions(QObject):
             queue.approve_all,
         )
         self.leave_queue = new(
-            "Lea&ve the queue", "Ctrl+Shift+Q", "close", "Stop reviewing for now", queue.leave
+            "Lea&ve the queue", "Ctrl+Alt+R", "close", "Stop reviewing for now", queue.leave
         )
         for action, short in (
             (self.next_in_queue, "Review"),

@@ -27,7 +27,7 @@ from gui.shell.widgets import configured, label
 from gui.study.export import Obstacle, obstacles
 from gui.workers import LatestWorker
 from tracking.study.export import Export, write
-from tracking.study.standing import Stage
+from tracking.study.standing import Stage, doubts_left
 
 _UNITS: tuple[Unit, ...] = ("m", "px")
 _OBSTACLES_SHOWN = 3
@@ -167,6 +167,9 @@ class ExportDialog(QDialog):
             lines.append(
                 f"Excluded, or not ticked in the Analyse view, and so left out: {count} of the ants."
             )
+        standings = self._workspace.standings
+        if not found and (count := sum(bool(doubts_left(r, standings.of(r))) for r in export.recordings)):
+            lines.append(f"With doubts that are not reviewed yet: {count} of the recordings.")
         self._say("\n".join(lines), found[0] if found else None)
         self.columns.setEnabled(export.paper)
         self.at_25_hz.setEnabled(export.paper)

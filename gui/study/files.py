@@ -145,9 +145,9 @@ def _sweep() -> None:
 
 
 def _put_away(study: Study) -> None:
-    """Close the study, and delete it if it has no name, no recording and no colony work."""
+    """Close the study, and delete it if it has no name, no recording, no points and no colony work."""
     with suppress(AntwalkError, OSError):
         with study:
-            worthless = not (study.is_named or study.recordings() or holds_work(study))
+            worthless = not (study.is_named or study.recordings() or study.has_points() or holds_work(study))
         if worthless:
             study.path.unlink()

@@ -31,7 +31,7 @@ def _read_into(study: Study, read: _Read, progress: Progress) -> tuple["Intake",
     from tracking.study.recordings import import_trajectories
 
     intake = read(module, progress)
-    module.drop_known_tables(study, intake)
+    module.reconcile(study, intake)
     progress(1.0)
     note_unread(study, intake.unread, intake.videos)
     return intake, import_trajectories(study, intake.tables) if intake.tables else []

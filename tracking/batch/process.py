@@ -20,8 +20,8 @@ _MOST_THREADS = 16  # FFmpeg gains nothing from more
 
 # In a group of its own, so that Ctrl+C reaches only the leader.
 if sys.platform == "win32":
-    _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
-    _PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS
+    _PRIORITY = psutil.BELOW_NORMAL_PRIORITY_CLASS  # from the start too, as Python may be behind a launcher
+    _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW | _PRIORITY}
 else:
     _APART: dict[str, Any] = {"process_group": 0}
     _PRIORITY = min(os.nice(0) + 5, 19)

@@ -116,8 +116,10 @@ def _is_worth_a_seek(footage: Footage, frame: int, stop: int) -> bool:
 def main() -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # so that no library prints into the pipe
+    orders = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())  # on Windows, reading it halts imports
     cv2.setNumThreads(1)
-    Worker(answers).serve(sys.stdin.buffer)
+    Worker(answers).serve(orders)
 
 
 if __name__ == "__main__":

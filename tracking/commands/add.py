@@ -1,6 +1,6 @@
 """`antwalk add`: putting videos and tables into a study, ready for `antwalk run`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from tracking.study.bulk.filling import Filling, Reading, parse_degrees
 from tracking.study.bulk.joining import joined
 from tracking.study.bulk.names import from_names
 from tracking.study.bulk.sheet import from_sheet, read_sheet
-from tracking.study.intake import drop_known_tables, sort_arrivals, take_in
+from tracking.study.intake import reconcile, sort_arrivals, take_in
 from tracking.study.model import Recording, Track
 from tracking.study.recordings import imported_recording
 from tracking.study.store import SUFFIX, Study, is_study
@@ -31,7 +31,7 @@ class AddRequest:
     options: ReadOptions = AS_WRITTEN
     """Its rate and scale hold for videos too."""
     join: bool = False
-    animals: int = 1
+    animals: int | None = None
     corners: Sequence[float] | None = None
     size: tuple[float, ...] | None = None
     preset: str | None = None
@@ -57,18 +57,22 @@ def add_to_study(request: AddRequest, progress: Progress, report: Report) -> boo
             causes = problems or intake.skipped or [f"{request.paths[0]}: holds no video and no track"]
             raise AntwalkError(causes[0] + f" (and {len(causes) - 1} more)" * (len(causes) > 1))
         if study:
-            drop_known_tables(study, intake)
-        arrivals = sort_arrivals(known.values(), _joined(intake.videos) if request.join else intake.videos)
+            reconcile(study, intake)
+        videos = _joined(intake.videos, known.values()) if request.join else intake.videos
+        arrivals = sort_arrivals(known.values(), videos)
         tables = {imported_recording(track): track for track in intake.tables}
         new = [*(_with_animals(each, request.animals) for each in arrivals.new), *tables]
         moved = {each.id: each for each in arrivals.relinked}
         again = {twin.id: twin for _, twin in arrivals.again if twin.id in known} | moved
-        wanted = [*new, *(again.values() if request.overwrite else ())]
+        wanted = [*new, *(_changed(each, request) for each in again.values() if request.overwrite)]
         notes: list[str] = []
         ready = _described(_set_up(wanted, request, list(known.values())), request, notes.append)
         now = moved | {each.id: each for each in ready}
         study = study or stack.enter_context(Study(request.study, create=True))
-        study.apply([(known[k], now[k]) for k in now if k in known], [now[each.id] for each in arrivals.new])
+        added = {each.id: each for each in arrivals.new}
+        study.apply(
+            [(old, now[key]) for key, old in (known | added).items() if key in now], [*added.values()]
+        )
         study.put_imported({now[recording.id]: track for recording, track in tables.items()})
     copies = [
         f"{v.paths[0]}: skipped, as it is the same video as {t.name}"
@@ -99,14 +103,26 @@ def _check(request: AddRequest) -> None:
         raise AntwalkError("--find-corners goes with --like; --size alone also has the corners found")
 
 
-def _joined(videos: Sequence[Recording]) -> list[Recording]:
+def _joined(videos: Sequence[Recording], known: Iterable[Recording]) -> list[Recording]:
     if len(videos) < 2:
         raise AntwalkError("--join needs two videos or more")
+    parts = {video.fingerprints for video in videos}
+    if part := next((each for each in known if each.fingerprints in parts), None):
+        raise AntwalkError(f"{part.name}: is in the study already; join it to the others in the Study view")
     return [joined(videos)]
 
 
-def _with_animals(recording: Recording, count: int) -> Recording:
-    return recording.with_arena(replace(recording.arenas[0], tracks=tuple(Track() for _ in range(count))))
+def _with_animals(recording: Recording, count: int | None) -> Recording:
+    arena = recording.arenas[0]
+    if count and (count < len(arena.tracks) or (count > len(arena.tracks) and recording.stop)):
+        raise AntwalkError(f"{recording.name}: is set up already; add or remove its animals in the window")
+    more = (Track() for _ in range(len(arena.tracks), count or 0))
+    return recording.with_arena(replace(arena, tracks=(*arena.tracks, *more)))
+
+
+def _changed(recording: Recording, request: AddRequest) -> Recording:
+    options = replace(recording.options, fps=request.options.fps or recording.options.fps)
+    return _with_animals(replace(recording, options=options), request.animals)
 
 
 def _updated(recordings: Sequence[Recording], changed: Sequence[Recording]) -> list[Recording]:

@@ -20,10 +20,8 @@ from analysis.publication.content import Destination
 from analysis.publication.publish import refuse_earlier
 from analysis.publication.record import listed
 from analysis.tables.sources import ReadOptions
-from analysis.trajectory import Trajectory
 from tracking.commands.sources import load_trajectories
 from tracking.study.colony_work import TRACKS, ColonyWork, read_work
-from tracking.study.recordings import excluded_ants
 from tracking.study.store import Study, is_study
 
 Flags = Mapping[str, Any]
@@ -57,7 +55,7 @@ def analyse_colony_paths(
     for path in files:
         if output.resolve().is_relative_to(path.resolve()):
             raise AntwalkError(f"{output}: lies in {path}, where results would be taken for positions")
-    tracks = _tracks(studies, skipped.append)
+    tracks = load_trajectories(studies, ReadOptions(), skipped.append)
     unit = tracks[0].unit if tracks else flags["unit"]
     scale = 1000 if tracks and unit == "m" else 1
     counting, scenery = _counting(flags, scale, work.counting), _scenery(flags, scale, unit, work.scenery)
@@ -90,14 +88,6 @@ def _saved_work(studies: Sequence[Path]) -> ColonyWork:
             if (work := read_work(study)).source == TRACKS:
                 return work
     return ColonyWork()
-
-
-def _tracks(studies: Sequence[Path], report: Report) -> list[Trajectory]:
-    for path in dict.fromkeys(studies):
-        with Study(path) as study:
-            for ant in excluded_ants(study.recordings()):
-                report(f"{path}: skipped {ant.name}, as it is excluded: {ant.excluded}")
-    return load_trajectories(studies, ReadOptions(), report)
 
 
 def _summary(

@@ -7,7 +7,9 @@ from pathlib import Path
 from analysis.errors import AntwalkError, Report
 from analysis.tables.sources import ReadOptions, read_trajectories
 from analysis.trajectory import Trajectory
+from analysis.walker.groups import distinct_names
 from tracking.study.recordings import study_trajectories
+from tracking.study.standing import unreviewed
 from tracking.study.store import Study, is_study
 from tracking.video.options import is_video
 
@@ -19,25 +21,32 @@ def load_trajectories(paths: Sequence[Path], options: ReadOptions, report: Repor
             raise AntwalkError(f"{path}: is a video; track it first with `antwalk track`")
     trajectories = read_trajectories(tables, options, report) if tables else []
     for path in dict.fromkeys(path.resolve() for path in paths if is_study(path)):
-        trajectories += [_rescaled(track, options) for track in _from_study(path, report)]
-    return trajectories
+        trajectories += _from_study(path, options, report)
+    names = distinct_names(trajectories)
+    return [replace(track, name=name) for track, name in zip(trajectories, names, strict=True)]
 
 
-def _from_study(path: Path, report: Report) -> list[Trajectory]:
+def _from_study(path: Path, options: ReadOptions, report: Report) -> list[Trajectory]:
     found = []
     with Study(path) as study:
-        for recording in study.recordings():
-            if not (tracks := study_trajectories(study, [recording])):
-                report(f"{path}: skipped {recording.name}, as it is not tracked yet")
-            found += tracks
+        recordings = study.recordings()
+        for recording in recordings:
+            tracks = study_trajectories(study, [recording])
+            for track in recording.tracks:
+                if (name := recording.name_of(track)) not in [each.name for each in tracks]:
+                    why = f"excluded: {track.excluded}" if track.excluded else "not tracked yet"
+                    report(f"{path}: skipped {name}, as it is {why}")
+            found += [_rescaled(track, options, 1 + recording.options.both_fields) for track in tracks]
+        for line in unreviewed(study, recordings):
+            report(f"{path}: {line}")
     if not found:
         raise AntwalkError(f"{path}: nothing in this study is tracked yet")
     return found
 
 
-def _rescaled(track: Trajectory, options: ReadOptions) -> Trajectory:
+def _rescaled(track: Trajectory, options: ReadOptions, rows_per_frame: int) -> Trajectory:
     if options.fps:
-        track = replace(track, t=track.frame / options.fps)
+        track = replace(track, t=track.frame / (options.fps * rows_per_frame))
     if options.scale_mm and track.unit == "px":
         track = replace(track, xy=track.xy * options.scale_mm / 1000, unit="m")
     return track

@@ -1,7 +1,7 @@
 """Writing a study's tracks: in the paper's format, as track tables, and as the analysis's main tables."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,7 +26,8 @@ class Export:
 
 def safe_name(name: str) -> str:
     """Fit to name a file on any system."""
-    return re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).strip(". ")[:120] or "track"
+    safe = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).strip(". ")[:120] or "track"
+    return "_" * bool(re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", safe, re.IGNORECASE)) + safe
 
 
 def write(
@@ -39,7 +40,15 @@ def write(
     trajectories = study_trajectories(study, export.recordings)
     if not trajectories:
         raise AntwalkError("There is no track to export.")
-    with staged_folder(export.folder, overwrite) as folder:
+
+    def retire(arrivals: Collection[Path]) -> dict[Path, Path | None]:
+        """An ant that has been excluded since must not stay behind in an earlier export."""
+        earlier = (export.folder / "tracks" / f"{safe_name(ant.name)}.csv" for ant in excluded)
+        stale = [file for file in earlier if overwrite and export.tracks and file.is_file()]
+        return {file: file.with_suffix(".csv.excluded") for file in stale if file not in arrivals}
+
+    excluded = excluded_ants(export.recordings)
+    with staged_folder(export.folder, overwrite, retire) as folder:
         if export.paper:
             export_paper_format(
                 trajectories, folder, export.columns, PAPER_RATE_HZ if export.at_25_hz else None
@@ -48,7 +57,7 @@ def write(
             _write_tracks(study, export.recordings, folder / "tracks", lambda share: progress(0.3 * share))
         if export.tables:
             chosen = settings[trajectories[0].unit]
-            ants = [*trajectories, *excluded_ants(export.recordings)]
+            ants = [*trajectories, *excluded]
             _write_tables(ants, chosen, folder, lambda share: progress(0.3 + 0.7 * share))
         progress(1.0)
 

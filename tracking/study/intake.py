@@ -1,27 +1,27 @@
 """Turning paths into recordings. This is work for a worker's thread."""
 
-import hashlib
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from analysis.errors import AntwalkError, Progress
 from analysis.tables.files import is_table
 from analysis.tables.options import AS_WRITTEN, Question, ReadOptions
 from analysis.tables.sources import WAITS, Gathered, Stack, gather_tracks, read_stack
+from analysis.tables.twins import Walks
 from analysis.trajectory import Trajectory
 from tracking.calibration import Calibration
 from tracking.colour.settings import Click
 from tracking.colour.setup import settings_from_click
 from tracking.footage import Footage
 from tracking.study.model import Arena, Recording, Track
-from tracking.study.recordings import new_recording
+from tracking.study.recordings import new_recording, recording_trajectories
 from tracking.study.store import Study
 from tracking.synthetic.demo import demo_recording
 from tracking.video.options import (
@@ -37,6 +37,7 @@ from tracking.video.reader import Video
 Source = tuple[Path, ...]
 """What makes one recording: a video file, a folder of images, or images."""
 _MOST_THREADS = 8
+_CARD_FOLDERS = ("STREAM", "BDMV", "AVCHD", "PRIVATE")
 
 
 @dataclass
@@ -146,17 +147,18 @@ def _open(source: Source, fps: float | None) -> Recording | AntwalkError:
 
 def sort_arrivals(known: Iterable[Recording], videos: Sequence[Recording]) -> Arrivals:
     """Tell new videos from those that a study has, by their content and whatever their names."""
-
-    def identity(recording: Recording) -> tuple[str, ...]:
-        return tuple(file.fingerprint for file in recording.files)
-
-    whole = {identity(each): each for each in known}
+    known = list(known)
+    whole = {each.fingerprints: each for each in known}
     parts: dict[tuple[str, ...], tuple[str, ...]] = {
         (part,): key for key in whole if len(key) > 1 for part in key
     }
     arrivals, relinked = Arrivals([], [], []), {}
     for video in videos:
-        key = identity(video) if identity(video) in whole else parts.get(identity(video), identity(video))
+        key = (
+            video.fingerprints
+            if video.fingerprints in whole
+            else parts.get(video.fingerprints, video.fingerprints)
+        )
         twin = whole.setdefault(key, video)
         moved = {file.fingerprint: file for file in video.files}
         files = tuple(f if Path(f.path).exists() else moved.get(f.fingerprint, f) for f in twin.files)
@@ -167,7 +169,23 @@ def sort_arrivals(known: Iterable[Recording], videos: Sequence[Recording]) -> Ar
         else:
             arrivals.again.append((video, twin))
     arrivals.relinked.extend(relinked.values())
-    return arrivals
+    return arrivals._replace(new=named_apart(arrivals.new, known))
+
+
+def named_apart(new: Sequence[Recording], known: Iterable[Recording]) -> list[Recording]:
+    """A name identifies an ant in the results, but a camera calls the first video on every card 00001."""
+    taken = {recording.name for recording in known}
+    uses = Counter(recording.name for recording in new)
+    named = []
+    for recording in new:
+        stem = recording.name
+        if recording.files and (stem in taken or uses[stem] > 1):
+            folders = (folder.name for folder in recording.paths[0].parents)
+            stem = f"{next((name for name in folders if name.upper() not in _CARD_FOLDERS), '')}/{stem}"
+        name = next(name for name in chain([stem], (f"{stem} ({n})" for n in count(2))) if name not in taken)
+        taken.add(name)
+        named.append(replace(recording, name=name))
+    return named
 
 
 def take_in_demo(progress: Progress) -> Intake:
@@ -180,27 +198,30 @@ def take_in_demo(progress: Progress) -> Intake:
         return Intake([replace(new_recording(footage.video), arenas=(arena,))])
 
 
-def drop_known_tables(study: Study, intake: Intake) -> None:
-    """A track that is opened twice must not count as two ants."""
-
-    def digest(track: Trajectory) -> bytes:
-        return hashlib.sha256(np.where(np.isnan(track.xy), np.inf, track.xy).tobytes()).digest()
-
-    lengths = {len(table) for table in intake.tables}
-    alike = (r for r in study.recordings() if not r.files and r.frames in lengths) if lengths else ()
-    known = {digest(study.imported(recording)): recording.name for recording in alike}
+def reconcile(study: Study, intake: Intake) -> None:
+    """Removed videos come back with their work. A track that is there already is not a second ant."""
+    intake.videos = study.former(intake.videos)
+    if not intake.tables:
+        return
+    recordings, walks = study.recordings(), Walks()
+    for recording in recordings:
+        for track in recording_trajectories(study, recording):
+            walks.add(track)
     tables, intake.tables = intake.tables, []
     for table in tables:
-        if known and (twin := known.get(digest(table))):
+        if twin := walks.name_of(table):
             intake.skipped.append(f"{table.name}: skipped, as the study has this track already ({twin})")
         else:
             intake.tables.append(table)
+    names = named_apart([Recording(table.name, (), (0, 0), 0) for table in intake.tables], recordings)
+    intake.tables = [replace(table, name=new.name) for table, new in zip(intake.tables, names, strict=True)]
 
 
 def _sources_in(folder: Path) -> Iterator[Source]:
     """Its videos at any depth. Without any, it may be one sequence of images."""
     files = (path for path in folder.rglob("*") if path.suffix.lower() in VIDEO_SUFFIXES)
-    videos = sorted((path for path in files if not path.name.startswith(".")), key=natural_order)
+    shown = (p for p in files if not any(part[0] in ".$" for part in p.relative_to(folder).parts))
+    videos = sorted(shown, key=natural_order)
     yield from ((path,) for path in videos)
     if not videos and is_video(folder):
         tables = sum(is_table(path) for path in folder.iterdir())

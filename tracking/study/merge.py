@@ -8,6 +8,8 @@ from tracking.study.model import Arena, Recording, Track
 
 _Value = TypeVar("_Value")
 _BY_FIELD = (Recording, Arena, Track, Metadata)
+_TOGETHER: dict[type, tuple[str, ...]] = {Arena: ("calibration", "template"), Track: ("click", "settings")}
+"""Fields of which one is made from the other, and which so change as one."""
 
 
 class Conflict(Exception):
@@ -25,6 +27,8 @@ def merged(before: _Value, after: _Value, now: _Value) -> _Value:
 
 def _merged_parts(before: Any, after: Any, now: Any) -> Any:
     versions = before, after, now
+    if all(isinstance(each, _BY_FIELD) for each in versions):
+        _check_apart(before, after, now)
     if all(isinstance(each, _BY_FIELD) or hasattr(each, "STORED_AS") for each in versions):
         names = (field.name for field in fields(now))
         return replace(now, **{name: merged(*(getattr(each, name) for each in versions)) for name in names})
@@ -34,3 +38,12 @@ def _merged_parts(before: Any, after: Any, now: Any) -> Any:
         if kept := tuple(filter(None, parts)):
             return kept
     raise Conflict
+
+
+def _check_apart(before: Any, after: Any, now: Any) -> None:
+    """Clicks, starts and ends are frame numbers, so other frames go with no other change."""
+    group = _TOGETHER.get(type(now), ())
+    was, wanted, present = ([getattr(each, name) for name in group] for each in (before, after, now))
+    renumbered = isinstance(now, Recording) and not before.frames == after.frames == now.frames
+    if renumbered or was != wanted != present != was:
+        raise Conflict

@@ -17,7 +17,7 @@ from tracking.follow.target import Target
 from tracking.regions import Region
 from tracking.review.corrections import Correction, fixes
 from tracking.review.suspects import Suspect
-from tracking.video.options import VideoOptions
+from tracking.video.options import VideoOptions, is_image
 
 NO_SCALE = "It has no scale"
 """How a batch's note about corners that it could not use begins."""
@@ -93,7 +93,10 @@ class VideoFile:
     def at(cls, path: Path) -> Self:
         summed = hashlib.sha256()
         if path.is_dir():
-            summed.update(repr(sorted((f.name, f.stat().st_size) for f in path.iterdir())).encode())
+            images = sorted(filter(is_image, path.iterdir()))
+            summed.update(repr([(image.name, image.stat().st_size) for image in images]).encode())
+            for image in images[:: max(len(images) // 2, 1)]:
+                summed.update(cls.at(image).fingerprint.encode())
         else:
             size = path.stat().st_size
             summed.update(str(size).encode())
@@ -102,6 +105,12 @@ class VideoFile:
                     file.seek(offset)
                     summed.update(file.read(_FINGERPRINT_BYTES))
         return cls(str(path.resolve()), summed.hexdigest()[:32])
+
+    def is_at(self, path: Path) -> bool:
+        """A study of format 1 knows a folder of images by its files' names and sizes alone."""
+        listing = sorted((f.name, f.stat().st_size) for f in path.iterdir()) if path.is_dir() else None
+        by_listing = hashlib.sha256(repr(listing).encode()).hexdigest()[:32]
+        return self.fingerprint in (self.at(path).fingerprint, by_listing)
 
 
 @dataclass(frozen=True)
@@ -120,6 +129,10 @@ class Recording:
     @property
     def paths(self) -> Sequence[Path]:
         return [Path(file.path) for file in self.files]
+
+    @property
+    def fingerprints(self) -> tuple[str, ...]:
+        return tuple(file.fingerprint for file in self.files)
 
     @property
     def tracks(self) -> tuple[Track, ...]:
@@ -184,4 +197,4 @@ class Recording:
 
     def tracking_key(self) -> str:
         """A digest of all that the tracker's positions depend on. Equal keys give equal points."""
-        return digest([file.fingerprint for file in self.files], self.options, self.targets())
+        return digest(self.fingerprints, self.options, self.targets())

@@ -32,7 +32,7 @@ def check_files(recording: Recording) -> None:
     for file, path in zip(recording.files, recording.paths, strict=True):
         if not path.exists():
             raise AntwalkError(f"{path}: there is no such file")
-        if VideoFile.at(path).fingerprint != file.fingerprint:
+        if not file.is_at(path):
             raise AntwalkError(f"{path}: not the same video as when it was added to the study")
 
 

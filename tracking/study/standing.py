@@ -85,6 +85,21 @@ def concern(recording: Recording, standing: Standing) -> tuple[float, ...] | Non
     return bool(standing.failure), round(lost, 2), notes + sum(q.suspects for q in doubted), lost
 
 
+def doubts_left(recording: Recording, standing: Standing | None) -> list[str]:
+    """Lines for a report, on what nobody has reviewed in a recording whose tracks are used."""
+    if not standing or standing.stage is not Stage.TRACKED or not concern(recording, standing):
+        return []
+    count = sum(q.suspects for t in recording.tracks if not t.excluded and (q := standing.quality.get(t.id)))
+    stretches = [f"{count} doubtful stretch{'es' * (count > 1)}"] * bool(count)
+    return [f"{recording.name}: used, but not reviewed: {doubt}" for doubt in (*recording.notes, *stretches)]
+
+
+def unreviewed(study: Study, recordings: Sequence[Recording]) -> list[str]:
+    """`doubts_left` of each, without writing to the study."""
+    filmed = (recording for recording in recordings if recording.files)
+    return [line for each in filmed for line in doubts_left(each, _standing(study, each, {}))]
+
+
 def mark_failed(study: Study, recording: Recording, cause: str) -> None:
     """The mark lasts until the recording's videos or settings change. An empty cause takes it off."""
     study.put_remarks("failure", {recording.id: (_attempt(recording), cause)})

@@ -109,7 +109,8 @@ class Study:
             self._db.close()
             self._open(path, create=False)
             if not was_named:
-                original.unlink()
+                with suppress(OSError):  # on Windows another program may be reading it
+                    original.unlink()
 
     def outside_version(self) -> int:
         """A number that changes whenever another program saves something."""
@@ -125,6 +126,26 @@ class Study:
         """As it is saved now, or None if it has been removed."""
         with self._transaction() as db:
             return self._stored(db, key)
+
+    def former(self, videos: Sequence[Recording]) -> list[Recording]:
+        """For each video, a removed recording of it, to bring back with all its work; or else itself."""
+        with self._transaction() as db:
+            rows = db.execute(
+                "SELECT id, document FROM recordings WHERE removed ORDER BY position"
+            ).fetchall()
+            gone = {(old.fingerprints, old.options): old for old in (self._recording(*row) for row in rows)}
+        olds = [gone.pop((video.fingerprints, video.options), None) for video in videos]
+        found = [replace(old, files=new.files) if old else new for old, new in zip(olds, videos, strict=True)]
+        if moved := [new for old, new in zip(olds, found, strict=True) if old and old != new]:
+            with self._transaction(write=True) as db:
+                documents = [(_encode(each, self.path.parent), each.id) for each in moved]
+                db.executemany("UPDATE recordings SET document = ? WHERE id = ? AND removed", documents)
+        return found
+
+    def has_points(self) -> bool:
+        """Whether anything was ever tracked here, be it in a removed recording."""
+        with self._transaction() as db:
+            return bool(db.execute("SELECT 1 FROM runs LIMIT 1").fetchone())
 
     def put(self, recording: Recording) -> None:
         """Add a recording, or bring a removed one back as it was, with its points."""

@@ -12,6 +12,7 @@ from analysis.errors import AntwalkError
 from analysis.tables.metadata import with_fields
 from analysis.trajectory import Trajectory
 from analysis.walker.settings import AnalysisSettings
+from tracking.calibration import Calibration
 from tracking.study import database
 from tracking.study.merge import Conflict, merged
 from tracking.study.model import Arena, Recording, Track, VideoFile
@@ -150,3 +151,22 @@ def test_the_journal_of_a_crash_does_not_reach_a_study_that_takes_the_name(fille
         study.put(recording)
         study.save_as(target)
         assert study.recordings() == [recording]
+
+
+def test_undoing_a_copied_scale_is_refused_once_a_batch_has_used_it(recording):
+    scale = Calibration(((0, 0), (9, 0), (9, 9), (0, 9)), (100, 100))
+    copied = recording.with_arena(replace(recording.arenas[0], template=scale))
+    placed = recording.with_arena(replace(recording.arenas[0], calibration=scale))
+    with pytest.raises(Conflict):
+        merged(copied, recording, placed)
+    with pytest.raises(Conflict):
+        merged(recording, replace(recording, frames=200), edited(recording, end=90))
+
+
+def test_a_folder_of_images_is_known_by_its_pictures_alone(tmp_path):
+    for folder, content in (("a", b"one"), ("b", b"two")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "1.bmp").write_bytes(content)
+    file = VideoFile.at(tmp_path / "a")
+    (tmp_path / "a" / "Thumbs.db").write_bytes(b"")
+    assert file.is_at(tmp_path / "a") and not file.is_at(tmp_path / "b")
