@@ -20,6 +20,7 @@ from tracking.study.intake import reconcile, sort_arrivals, take_in
 from tracking.study.model import Recording, Track
 from tracking.study.recordings import imported_recording
 from tracking.study.store import SUFFIX, Study, is_study
+from tracking.study.unread import note_unread
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ def add_to_study(request: AddRequest, progress: Progress, report: Report) -> boo
             [(old, now[key]) for key, old in (known | added).items() if key in now], [*added.values()]
         )
         study.put_imported({now[recording.id]: track for recording, track in tables.items()})
+        note_unread(study, intake.unread, intake.videos)
     copies = [
         f"{v.paths[0]}: skipped, as it is the same video as {t.name}"
         for v, t in arrivals.again

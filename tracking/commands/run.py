@@ -10,7 +10,7 @@ from analysis.errors import Report
 from tracking.batch.engine import Batch, News, pending
 from tracking.batch.turn import is_wanted
 from tracking.study.model import Recording
-from tracking.study.standing import Stage, standings
+from tracking.study.standing import Stage, concern, standings
 from tracking.study.store import Study
 
 _MOST_NAMES = 8
@@ -107,15 +107,10 @@ def _summarise(study: Study, finished: set[str], report: Report) -> bool:
     failed = [r for r in recordings if standing[r.id].failure]
     tracked = [r for r in recordings if standing[r.id].stage == Stage.TRACKED and not standing[r.id].failure]
 
-    def is_doubtful(recording: Recording) -> bool:
-        quality = standing[recording.id].quality
-        kept = (quality[t.id] for t in recording.tracks if t.excluded is None and t.id in quality)
-        return bool(recording.notes) or any(each.suspects for each in kept)
-
     report(f"Tracked: {len(finished)} now, {len(tracked)} of {len(recordings)} in all.")
     for recording in tracked:
         if recording.id in finished and (run := study.run_for(recording)):
-            for line in (*run.problems, *recording.notes):
+            for line in (*run.problems, *recording.open_notes):
                 report(f"  {recording.name}: {line}")
     if failed:
         report(f"Failed: {len(failed)}. Once the cause is put right, run again with --retry.")
@@ -123,7 +118,7 @@ def _summarise(study: Study, finished: set[str], report: Report) -> bool:
             report(f"  {recording.name}: {standing[recording.id].failure}")
     _list("Still pending", pending(study, recordings), report)
     _list("Without a scale", [r for r in tracked if not all(a.calibration for a in r.arenas)], report)
-    _list("Left to review", list(filter(is_doubtful, tracked)), report)
+    _list("Left to review", [r for r in tracked if concern(r, standing[r.id])], report)
     return not failed
 
 

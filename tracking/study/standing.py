@@ -91,7 +91,9 @@ def doubts_left(recording: Recording, standing: Standing | None) -> list[str]:
         return []
     count = sum(q.suspects for t in recording.tracks if not t.excluded and (q := standing.quality.get(t.id)))
     stretches = [f"{count} doubtful stretch{'es' * (count > 1)}"] * bool(count)
-    return [f"{recording.name}: used, but not reviewed: {doubt}" for doubt in (*recording.notes, *stretches)]
+    return [
+        f"{recording.name}: used, but not reviewed: {doubt}" for doubt in (*recording.open_notes, *stretches)
+    ]
 
 
 def unreviewed(study: Study, recordings: Sequence[Recording]) -> list[str]:
