@@ -34,7 +34,7 @@ class Decoder:
         self.container, self.stream = open_video(self._paths)
         self._codec = self.stream.codec_context
         self._codec.thread_type = "AUTO"
-        self._codec.thread_count = self._threads
+        self._codec.thread_count = self._threads or effort.threads_for(self._codec.width * self._codec.height)
         self._unread = True
         self._busy = self._failed = False
 

@@ -13,6 +13,7 @@ from typing import Self
 import numpy as np
 
 from analysis.errors import AntwalkError
+from tracking.video import effort
 from tracking.video.ahead import map_ahead
 from tracking.video.clip import Clip
 from tracking.video.cursor import Cursor, Part
@@ -26,7 +27,6 @@ __all__ = ["RateUnknown", "Video"]
 
 CACHE_BYTES = 256 << 20
 """The most that `Video.frame` and `Video.sample` keep of decoded pictures: about 85 frames of 1080p."""
-_BURST_PIXELS, _LONGEST_BURST = 10_000_000, 20
 _DEFAULTS = VideoOptions()
 
 
@@ -80,8 +80,7 @@ class Video:
     def frames(self, start: int = 0, stop: int | None = None) -> Generator[Frame, None, None]:
         """Play from `start` to just before `stop`, on a decoder of its own, leaving out unreadable frames."""
         indices = range(max(start, 0), len(self) if stop is None else min(stop, len(self)))
-        # Decoding drives the caller's code out of the processor's caches, so the two take turns in bursts.
-        burst = min(max(_BURST_PIXELS // (self.width * self.height), 1), _LONGEST_BURST)
+        burst = effort.burst(self.width * self.height)
         with closing(Cursor(self._parts, self._starts)) as cursor:
             pictures = ((index, self._picture(cursor, index // self._split, keep=False)) for index in indices)
             yield from self._readable(chain.from_iterable(iter(lambda: list(islice(pictures, burst)), [])))
