@@ -28,7 +28,8 @@ def engine():
     import duckdb
 
     spill = str(Path(tempfile.gettempdir(), "antwalk-benchmark"))
-    return duckdb.connect(config={"memory_limit": "4GB", "temp_directory": spill})
+    connection = duckdb.connect(config={"memory_limit": "4GB", "temp_directory": spill})
+    return connection.execute("SET enable_progress_bar = false")
 
 
 def make(folder, millions, order):
