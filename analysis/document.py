@@ -19,6 +19,7 @@ from analysis.walker.results import Analysis, analyse
 from analysis.walker.settings import AnalysisSettings
 from analysis.walker.tables import main_tables
 from analysis.walker.wording import length_text
+from analysis.words import counted
 
 TITLE = "Boltzmann walker analysis"
 COMMAND = "analyze"
@@ -120,7 +121,7 @@ def _ants_section(analysis: Analysis) -> Section:
     segments = sum(len(group.segments) for group in groups)
     field = field_of(analysis)
     grouping = f", in {len(groups)} groups by {field}" if len(groups) > 1 else ""
-    size = f"{points:,} positions, cut into {_counted(segments, 'segment')}"
+    size = f"{points:,} positions, cut into {counted(segments, 'segment')}"
     findings = [
         f"{_ants_were(ants)} analysed{grouping}: {size}." if ants else "No ant could be analysed.",
         f"{_ants_were(left_out)} left out." if left_out else "None of the chosen tracks was left out.",
@@ -143,7 +144,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         return " to ".join(dict.fromkeys(length_text(end(values), analysis.unit) for end in (min, max)))
 
     yield (
-        f"The {'path' if ants == 1 else 'paths'} of {_counted(ants, 'ant')} {'was' if ants == 1 else 'were'} "
+        f"The {'path' if ants == 1 else 'paths'} of {counted(ants, 'ant')} {'was' if ants == 1 else 'were'} "
         "described by the Boltzmann walker of Khuong et al. (2013)"
         + f", in {len(groups)} groups by {field_of(analysis)}" * (len(groups) > 1)
         + f"; {left_out} more {'was' if left_out == 1 else 'were'} left out" * bool(left_out)
@@ -170,9 +171,5 @@ def _methods(analysis: Analysis) -> Iterator[str]:
     )
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _ants_were(count: int) -> str:
-    return f"{_counted(count, 'ant')} {'was' if count == 1 else 'were'}"
+    return f"{counted(count, 'ant')} {'was' if count == 1 else 'were'}"

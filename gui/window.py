@@ -11,27 +11,25 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QMainWindow,
     QMessageBox,
-    QSizePolicy,
     QSplitter,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from analysis.words import counted
 from gui.deeds import deeds
 from gui.model.study_guide import Deed
 from gui.model.workspace import Workspace
 from gui.setup.panel import SetupPanel
-from gui.setup.review_page import confidence_text
 from gui.shell import dialogs
 from gui.shell.actions import Actions
 from gui.shell.analysis_strip import AnalysisStrip
-from gui.shell.menus import fill_menus, find_menu
+from gui.shell.bars import StatusBar, ToolBar
+from gui.shell.menus import fill_menus
 from gui.shell.preferences import Preferences
-from gui.shell.progress import TaskProgress, TrackingProgress
 from gui.shell.theme import THEMES, app_icon, apply_theme
 from gui.shell.views import Views
-from gui.shell.widgets import configured, label, plain_tip, switch
+from gui.shell.widgets import configured
 from gui.study.batch_actions import BatchActions
 from gui.study.export import Export, Obstacle
 from gui.study.export_dialog import ExportDialog
@@ -48,7 +46,6 @@ from tracking.video.options import IMAGE_SUFFIXES, VIDEO_SUFFIXES
 
 _FIRST_SIZE = QSize(1440, 900)
 _PARTS = "show_path", "show_segments", "show_arena", "show_panes"
-_MESSAGE_MS = 15_000
 _MEND = "Some typed text cannot be read. Mend it, or press Esc in it, and then"
 _RUNNING = "Recordings are being tracked. What is done is saved, and Track all goes on from there next time."
 _UNREAD = "Some typed text cannot be read, and so is not saved. Everything else is."
@@ -214,49 +211,10 @@ class Window(QMainWindow):
     def _build_bars(self) -> None:
         act = self.act
         fill_menus(self.menuBar(), act, self.study.act, self.batch, self.views.colony_act)
-        self.toolbar = bar = self.addToolBar("Main")
-        bar.setMovable(False)
-        bar.toggleViewAction().setVisible(False)
-        bar.setIconSize(QSize(20, 20))
-        bar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for group in ((act.open, act.export), (act.undo, act.redo)):
-            bar.addActions(group)
-            bar.addSeparator()
-        bar.addAction(act.find)
-        bar.addSeparator()
-        bar.addActions((act.track, act.stop))
-        if isinstance(find_button := bar.widgetForAction(act.find), QToolButton):
-            find_button.setMenu(find_menu(self.menuBar(), act))
-            find_button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
-            find_button.setStyleSheet("QToolButton { padding-right: 10px; }")
-        if track_button := bar.widgetForAction(act.track):
-            track_button.setMinimumWidth(self.fontMetrics().horizontalAdvance("Resume") + 46)
-        self.progress = TrackingProgress(self.workspace.tracker, self.workspace.tuner)
-        self.progress.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        bar.addWidget(self.progress)
-        bar.addAction(act.back_to_analysis)
-        self.switch = switch(act.views.actions())
-        bar.addWidget(self.switch)
-        task, pointer, self._saved = TaskProgress(), label(role="quiet"), label(role="quiet")
-        self.export_progress, self.confidence = TaskProgress(), label()
-        self.confidence.setToolTip("How sure the tracker is of the animal's position in this frame")
-        self.confidence.setContentsMargins(16, 0, 0, 0)
-        for signal in (self.workspace.player.moved, self.workspace.results.changed, self.session.changed):
-            signal.connect(self._show_confidence)
-        self.act.track_view.toggled.connect(self._show_confidence)
-        self.video_export.task_changed.connect(self.export_progress.show_task)
-        self.video_export.worker.progressed.connect(self.export_progress.show_share)
-        self.export_progress.cancel.clicked.connect(self.video_export.cancel)
-        tasks = self.batch.progress, self.study.rows.errands.progress, self.export_progress, task
-        for widget in (*tasks, pointer, self.confidence, self._saved):
-            self.statusBar().addPermanentWidget(widget)
-        self._saved.setContentsMargins(16, 0, 0, 0)
-        self.opener.task_changed.connect(task.show_task)
+        self.toolbar, self.status = ToolBar(self), StatusBar(self)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
         self.opener.task_changed.connect(self.video.show_task)
-        self.opener.worker.progressed.connect(task.show_share)
-        task.cancel.clicked.connect(self.opener.cancel)
-        self.video.view.pointed.connect(pointer.setText)
-        self.session.said.connect(self._say)
 
     def _join_actions(self) -> None:
         act = self.act
@@ -324,12 +282,7 @@ class Window(QMainWindow):
         self.setup.show_page(self.setup.review)
 
     def _report_export(self, export: Export) -> None:
-        count = len(export.recordings)
-        self.session.said.emit(f"Exported {count} recording{'s' * (count != 1)} to {export.folder}")
-
-    def _say(self, text: str) -> None:
-        if not self.video.view.isVisible():  # where it is, it shows the text itself
-            self.statusBar().showMessage(text, _MESSAGE_MS)
+        self.session.said.emit(f"Exported {counted(len(export.recordings), 'recording')} to {export.folder}")
 
     def _show_error(self, error: Exception) -> None:
         dialogs.show_error(self, error)
@@ -337,12 +290,6 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         study = self.session.study
         self.setWindowTitle(f"{title_of(study.path)} – Antwalk".replace("[*]", "[*][*]"))
-        self._saved.setText("Your work saves itself")
-        self._saved.setToolTip(plain_tip(f"Every change is saved at once, in {study.path}"))
-
-    def _show_confidence(self) -> None:
-        self.confidence.setVisible(self.act.track_view.isChecked())
-        self.confidence.setText(confidence_text(self.workspace.results.current, self.workspace.player.index))
 
     def _show_segments(self, segments: list) -> None:
         self.video.view.overlay.set_segments(segments)
@@ -367,7 +314,8 @@ class Window(QMainWindow):
         version = next((package.version for package in metadata.distributions(name="antwalk")), "")
         text = (
             f"Antwalk {version}\n\nTracks small walking animals in video, and analyses their paths as "
-            "Boltzmann walkers after Khuong et al. 2013, doi:10.1371/journal.pone.0076531."
+            "Boltzmann walkers after Khuong et al. 2013, doi:10.1371/journal.pone.0076531.\n\n"
+            "Finds a colony's behaviours after Kafsi et al. 2016, doi:10.1137/1.9781611974348.51."
         )
         box = QMessageBox(QMessageBox.Icon.NoIcon, "About Antwalk", text, parent=self)
         box.setIconPixmap(app_icon().pixmap(64))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from analysis.walker.estimates import Interval
 from analysis.walker.results import Analysis, Group
+from analysis.words import joined
 
 LEVEL = 0.05
 MOST_GROUPS_IN_WORDS = 8
@@ -48,7 +49,7 @@ def p_text(p: float) -> str:
 def listed(names: Sequence[str], most: int = 6) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return joined(names)
 
 
 def limits(interval: Interval | None) -> tuple[float | None, float | None, float | None]:

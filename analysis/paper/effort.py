@@ -11,16 +11,11 @@ from analysis.paper.drawing.parts import Owners
 from analysis.paper.drawing.paths import Strip, draw_strips
 from analysis.paper.measures.passages import Circle, Passages, gap_share
 from analysis.paper.measures.ranks import FEWEST_TO_COMPARE, Comparison, Sample, kruskal_wallis, quantile
-from analysis.paper.wording import (
-    MOST_DRAWN,
-    cells,
-    circle_text,
-    counted,
-    label_of,
-)
+from analysis.paper.wording import MOST_DRAWN, cells, circle_text, label_of
 from analysis.publication.content import Plot, Section, Table
 from analysis.walker.results import Analysis, Group
 from analysis.walker.wording import figure, shown_unit
+from analysis.words import counted
 
 _NOTABLE_GAPS = 0.01
 _QUANTITIES = ("Speed", "Residence time", "Path length")

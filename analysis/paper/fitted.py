@@ -8,11 +8,12 @@ import msgspec
 import numpy as np
 
 from analysis.errors import AntwalkError
-from analysis.publication.record import RECORD_NAME, Record, listed
+from analysis.publication.record import RECORD_NAME, Record
 from analysis.segmentation.noise import Noise
 from analysis.tables.text_table import Columns, TextTable
 from analysis.trajectory import Floats, Unit
 from analysis.walker.statistics import sector_of
+from analysis.words import listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,21 +9,12 @@ from analysis.paper.drawing.parts import Owners, short
 from analysis.paper.drawing.paths import Excerpt, Orientation, Path, Rose, draw_excerpts, draw_orientation
 from analysis.paper.measures.circular import FEWEST_FOR_HODGES_AJNE, circular_density
 from analysis.paper.measures.orientation import FEWEST_FOR_A_PAIRED_TEST, Headings, Reach, headings, reach
-from analysis.paper.wording import (
-    KHUONG,
-    cells,
-    columns,
-    counted,
-    excuses,
-    figures,
-    is_short,
-    label_of,
-    listed,
-)
+from analysis.paper.wording import KHUONG, cells, columns, excuses, figures, is_short, label_of, listed
 from analysis.publication.content import Section, Table
 from analysis.segmentation.walk import run_bounds
 from analysis.walker.results import Analysis, Group
 from analysis.walker.wording import length_text, shown_unit
+from analysis.words import counted
 
 _MOST_PATHS, _MOST_VERTICES = 9, 3000
 _ROSE_BINS = 24

@@ -38,10 +38,6 @@ def label_of(analysis: Analysis, group: Group) -> str:
     return _LABELS.get(field, "{}").format(group.name)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def cells(outcome: Outcome | None) -> tuple[float | None, float | None]:
     return (outcome.statistic, outcome.p) if outcome else (None, None)
 

@@ -15,12 +15,12 @@ from analysis.publication.record import (
     Recipe,
     Record,
     checksums,
-    listed,
     versions,
     write_record,
 )
 from analysis.publication.tables import write_table
 from analysis.publication.workshop import Workshop
+from analysis.words import listed
 
 REPORT_NAME = "report.html"
 FIGURES, TABLES = "figures", "tables"

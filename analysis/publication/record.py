@@ -1,11 +1,9 @@
 """What a publication was made from and what it holds, so that it can be repeated and checked."""
 
 import hashlib
-import os
 import platform
 from collections.abc import Iterable, Sequence
 from configparser import ConfigParser
-from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path, PureWindowsPath
@@ -14,10 +12,11 @@ from typing import Any
 import msgspec
 
 from analysis.errors import AntwalkError
+from analysis.paths import stored_path, whole_path
+from analysis.words import listed
 
 RECORD_NAME = "record.json"
 FORMAT_VERSION = 1
-NAMES_LISTED = 5
 _PACKAGES = ("antwalk", "numpy", "scipy", "numba", "pandas", "matplotlib", "fonttools", "pillow", "jinja2")
 
 
@@ -85,15 +84,14 @@ def checksums(files: Iterable[Path], folder: Path) -> dict[str, str]:
 
 def source_at(path: Path, files: Iterable[Path], record_folder: Path) -> Source:
     """`files` are `path` itself, or lie under it."""
-    whole = relative = str(path.parent.resolve() / path.name if path.is_file() else path.resolve())
-    with suppress(ValueError):  # on Windows, another drive has no relative path
-        relative = os.path.relpath(whole, record_folder.resolve())
-    return Source(whole, Path(relative).as_posix(), checksums(files, path if path.is_dir() else path.parent))
+    whole = str(path.parent.resolve() / path.name if path.is_file() else path.resolve())
+    relative = stored_path(whole, record_folder.resolve())
+    return Source(whole, relative, checksums(files, path if path.is_dir() else path.parent))
 
 
 def find_unchanged(source: Source, record_folder: Path) -> Path:
     """Where the source is now, with every byte as recorded: beside the record, or where it was."""
-    places = (Path(os.path.normpath(record_folder.resolve() / source.relative)), Path(source.path))
+    places = (Path(whole_path(source.relative, record_folder.resolve())), Path(source.path))
     faults = []
     for place in filter(Path.exists, dict.fromkeys(places)):
         folder = place if place.is_dir() else place.parent
@@ -115,11 +113,6 @@ def kept_file(record: Record, folder: Path, name: str, holds: str) -> Path:
     if checksum(path) != record.outputs.get(name):
         raise AntwalkError(f"{path}: changed since the record was made")
     return path
-
-
-def listed(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
-    return ", ".join(names[:NAMES_LISTED]) + rest
 
 
 def write_record(record: Record, folder: Path) -> None:

@@ -10,12 +10,14 @@ import msgspec
 import numpy as np
 
 from analysis.errors import AntwalkError
+from analysis.paths import is_hidden
 from analysis.publication.content import Attachment
 from analysis.publication.folder import earlier_outputs
-from analysis.publication.record import Record, Source, kept_file, listed, source_at
+from analysis.publication.record import Record, Source, kept_file, source_at
 from analysis.tables.files import is_table
 from analysis.tables.options import ReadOptions
 from analysis.trajectory import Metadata, Trajectory, Unit
+from analysis.words import listed
 
 COPY_NAME = "tracks.npz"
 _ROW = np.dtype([("frame", "<i8"), ("t", "<f8"), ("xy", "<f8", 2), ("status", "u1"), ("repeat", "?")])
@@ -71,9 +73,8 @@ def describe(
 def _visible_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    hidden = (".", "~$", "__MACOSX")
     files = (file for file in path.rglob("*") if file.is_file())
-    return [file for file in files if not any(p.startswith(hidden) for p in file.relative_to(path).parts)]
+    return [file for file in files if not any(map(is_hidden, file.relative_to(path).parts))]
 
 
 def _track_checksum(track: Trajectory) -> str:

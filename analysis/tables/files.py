@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress, no_progress
+from analysis.paths import is_hidden
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -74,12 +75,8 @@ def _in_folder(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[P
     if real in above:  # a link back to a folder that holds it
         return
     for child in children:
-        if not _is_hidden(child.name):
+        if not is_hidden(child.name):
             yield from _in_folder(child, above | {real}) if child.is_dir() else [child]
-
-
-def _is_hidden(name: str) -> bool:
-    return (name.startswith((".", "~$")) and name not in (".", "..")) or name == "__MACOSX"
 
 
 @dataclass
@@ -113,7 +110,7 @@ def _unpacked(file: File, allowance: _Allowance, depth: int = 1) -> Iterator[Fil
     with archive:
         allowance.claim(archive.infolist(), depth)
         for name in sorted(archive.namelist()):
-            if not name.endswith("/") and not any(map(_is_hidden, name.split("/"))):
+            if not name.endswith("/") and not any(map(is_hidden, name.split("/"))):
                 inner = File(file.path / name.lstrip("/"), archive, name, file)
                 yield from _unpacked(inner, allowance, depth + 1)
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from analysis.errors import Report
 from analysis.tables.text_table import Columns
 from analysis.trajectory import Floats
+from analysis.words import counted, listed
 
 Indices = NDArray[np.intp]
 STRAY_SHARE = 0.02
 _FEWEST_ROWS = 5  # among which one can be told to be the stray
-_NAMED = 4
 
 
 def without_strays(clock: Floats) -> Indices | None:
@@ -54,12 +54,4 @@ def in_order(columns: Columns, clocks: Sequence[str], report: Report) -> Columns
 
 
 def rows_left_out(lines: Sequence[int], why: str = "out of the order of time") -> str:
-    return f"left out {counted(len(lines), 'row')} {why} (line {some(lines)})"
-
-
-def some(items: Sequence[object]) -> str:
-    return ", ".join(map(str, items[:_NAMED])) + (", …" if len(items) > _NAMED else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"left out {counted(len(lines), 'row')} {why} (line {listed(lines)})"

@@ -17,9 +17,9 @@ from analysis.tables.inclinations import MAP_NAME, assign_indices, map_text
 from analysis.tables.metadata import FIELDS, metadata_text
 from analysis.tables.paper_format import HEADINGS, LAYOUTS, STATUS_COLUMNS, STATUS_SUFFIX
 from analysis.trajectory import Metadata, Status, Trajectory
+from analysis.words import listed
 
 NAME_PART_LENGTH = 24
-ANTS_NAMED = 6  # in one message
 
 
 class MissingMetadata(AntwalkError):
@@ -74,7 +74,7 @@ def _check_complete(trajectories: Iterable[Trajectory]) -> None:
             missing[track.name] = lacks
             ants_lacking[lacks].append(track.name)
     if missing:
-        causes = (f"{_listed(ants)}: no {', '.join(lacks)}" for lacks, ants in ants_lacking.items())
+        causes = (f"{listed(ants)}: no {', '.join(lacks)}" for lacks, ants in ants_lacking.items())
         raise MissingMetadata(f"{'; '.join(causes)} (the paper's format needs them)", missing)
 
 
@@ -86,14 +86,9 @@ def _check_distinct(trajectories: Sequence[Trajectory], stems: Sequence[str]) ->
         names, stem = [name for name, _ in clashes[0]], clashes[0][0][1]
         more = f" ({len(clashes) - 1} more names collide)" if len(clashes) > 1 else ""
         raise MissingMetadata(
-            f"{_listed(names)}: would share the name {stem}.txt: give each its own individual{more}",
+            f"{listed(names)}: would share the name {stem}.txt: give each its own individual{more}",
             {name: ("individual",) for ants in clashes for name, _ in ants},
         )
-
-
-def _listed(names: Sequence[str]) -> str:
-    rest = f" and {len(names) - ANTS_NAMED} more" if len(names) > ANTS_NAMED else ""
-    return ", ".join(names[:ANTS_NAMED]) + rest
 
 
 def _leading_fields(index: int, text: Mapping[str, str]) -> dict[str, str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import AntwalkError
 from analysis.tables.cells import from_cell, to_cell
-from analysis.tables.metadata import FIELDS, metadata_text, number_text, with_fields
+from analysis.tables.metadata import FIELDS, metadata_text, with_fields
 from analysis.tables.text_table import NO_NUMBER, Columns
 from analysis.trajectory import Floats, Metadata, Status
 
@@ -86,7 +87,9 @@ def metadata_cells(metadata: Metadata) -> dict[str, str]:
 
 
 def number_cells(values: NDArray) -> Iterable[str]:
-    return map(number_text, values.tolist())
+    """The shortest texts that read back exactly. NaN is empty. A JSON encoder writes them fastest."""
+    text = msgspec.json.encode((values + 0.0).tolist()).decode()[1:-1] + ","
+    return text.replace("null", "").replace(".0,", ",").split(",")[: len(values)]
 
 
 def status_cells(status: NDArray[np.uint8]) -> Iterable[str]:

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 from analysis.errors import AntwalkError
 
 GROUP_FIELDS = ("inclination", "colony", "temperature", "humidity", "date", "individual", "ant")
+LENGTHS = ("epsilon", "start_radius", "exit_radius", "wall_margin")
 PAPER_START_RADIUS_M = 0.010
 PAPER_EXIT_RADIUS_M = 0.200
 PAPER_RATE_HZ = 25.0

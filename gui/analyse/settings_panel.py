@@ -7,12 +7,13 @@ from analysis.tables.metadata import parse_number
 from analysis.trajectory import Unit
 from analysis.walker.groups import group_fields
 from analysis.walker.settings import (
+    LENGTHS,
     PAPER_EXIT_RADIUS_M,
     PAPER_RATE_HZ,
     PAPER_START_RADIUS_M,
     AnalysisSettings,
 )
-from gui.model.session import LENGTHS, Session
+from gui.model.session import Session
 from gui.results.form import SettingsForm, whole_number
 from gui.shell.widgets import label
 

@@ -32,7 +32,7 @@ class ColonyActions:
         self.again = new("&Read the positions again", "F5", "refresh", "Use this if the files have changed")
         self.cancel = new("Ca&ncel the analysis", "Shift+F6", "", "Stop counting or fitting")
         self.close = new(
-            "C&lose the positions", "Ctrl+W", "close", "Close the positions. The files are not touched"
+            "C&lose the positions", "Ctrl+Shift+W", "close", "Close the positions. The files are not touched"
         )
         self.explore = new("&Explore", "F6", "", "One colony at a time, with the mouse", "Explore")
         self.report = new("Re&port", "F7", "", "Every figure and table, as they will be published", "Report")
@@ -59,7 +59,9 @@ class ColonyActions:
             )
         ]
         self.put_down = new("Put the tool down", "Esc", "", "As choosing it again does")
-        self.align = new("Align the picture", "F3", "arrow-all", "Drag the picture, or its corners", "Align")
+        self.align = new(
+            "Align the picture &by dragging", "F3", "arrow-all", "Drag the picture, or its corners", "Align"
+        )
         self.remove_pictures = new(
             "Re&move the pictures", "Shift+F3", "image-remove", "Remove the colony's pictures"
         )

@@ -10,17 +10,12 @@ from PySide6.QtGui import QUndoStack
 
 from analysis.errors import AntwalkError
 from analysis.trajectory import Unit
-from analysis.walker.settings import AnalysisSettings
+from analysis.walker.settings import LENGTHS, AnalysisSettings
+from analysis.words import counted
 from gui.model.commands import Command
 from tracking.calibration import Calibration
 from tracking.study.model import Arena, Recording, Track
 from tracking.study.store import Overtaken, Run, Study
-
-LENGTHS = ("epsilon", "start_radius", "exit_radius", "wall_margin")
-
-
-def counted(recordings: Sequence[Recording]) -> str:
-    return "a recording" if len(recordings) == 1 else f"{len(recordings)} recordings"
 
 
 def _with_lengths(settings: AnalysisSettings, source: AnalysisSettings) -> AnalysisSettings:
@@ -133,10 +128,10 @@ class Session(QObject):
             self.changed.emit()
 
     def add(self, recordings: Sequence[Recording]) -> None:
-        self.edit_many(f"Open {counted(recordings)}", added=recordings)
+        self.edit_many(f"Open {counted(len(recordings), 'recording')}", added=recordings)
 
     def remove(self, recordings: Sequence[Recording]) -> None:
-        self.edit_many(f"Remove {counted(recordings)}", removed=recordings)
+        self.edit_many(f"Remove {counted(len(recordings), 'recording')}", removed=recordings)
 
     def edit(self, text: str, recording: Recording, animal: str = "") -> None:
         """Put `recording` in place of the one with its id, as an undo step called `text`.

@@ -1,5 +1,6 @@
 """The bottom of the window, which keeps the walker's panes in step with the current track."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +22,7 @@ def _warm_up(progress: Progress) -> None:
     from analysis.walker.results import analyse
     from gui.panes.drawing import drawing_of
 
+    import_module("gui.analyse.view")
     t = np.arange(200) / 25
     xy = np.column_stack([t, np.abs(t % 2 - 1)]) / 100 + np.random.default_rng(0).normal(0, 1e-5, (len(t), 2))
     drawing_of(analyse([Trajectory.from_positions(t, xy)], progress=progress, correct=False), live=True)

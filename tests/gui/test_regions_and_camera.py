@@ -67,7 +67,8 @@ def test_both_fields_keep_every_moment(launch, tmp_path_factory):
     user.settle()
     assert user.player.index == 40 and np.allclose(np.diff(user.points["t"]), 0.02)
     assert (
-        np.allclose(user.points["t"][[0, 30, -1]], times) and user.window.confidence.text() == "Placed by you"
+        np.allclose(user.points["t"][[0, 30, -1]], times)
+        and user.window.status.confidence.text() == "Placed by you"
     )
     assert errors(user.points, film.truth.fields.xy_px[0]).max() < 2
     user.press(user.window.setup.scale.both_fields)

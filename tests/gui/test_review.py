@@ -25,13 +25,13 @@ def test_one_key_goes_through_the_suspects(tracked, hidden_film):
     assert hidden_film.truth.hidden[0, gap.first : gap.last + 1].any()
     while user.player.index != gap.first:
         user.keys("P")
-    assert "lost" in user.view.toast.text() and user.window.confidence.text() == "Lost"
+    assert "lost" in user.view.toast.text() and user.window.status.confidence.text() == "Lost"
     middle = QRectF(user.view.rect()).center()
     assert (user.place(hidden_film.xy[0, gap.first]) - middle).manhattanLength() < 40
     assert f"{gap.first}–{gap.last}" in user.timeline.tip_at(QPointF(user.timeline.x_of(gap.first), 7))
     user.keys("Z", "Z", "Home")
     assert len(user.timeline.shown) < 40 and 0 in user.timeline.shown
-    assert user.window.confidence.text().startswith("Confidence")
+    assert user.window.status.confidence.text().startswith("Confidence")
 
 
 def test_corrections_are_made_undone_and_outlast_tracking_again(tracked, hidden_film):
@@ -90,8 +90,8 @@ def test_a_video_is_exported_or_cancelled_without_a_trace(tracked, hidden_film, 
     assert "another name" in user.answer("OK")
     user.keys("Ctrl+Shift+E")
     user.choose_file(tmp_path / "cancelled")
-    user.wait(lambda: user.window.export_progress.bar.value() > 0)
-    user.press(user.window.export_progress.cancel)
+    user.wait(lambda: user.window.status.export_progress.bar.value() > 0)
+    user.press(user.window.status.export_progress.cancel)
     user.keys("Ctrl+Shift+E")
     user.choose_file(tmp_path / "talk")
     user.wait(lambda: not worker.busy)

@@ -57,7 +57,7 @@ def test_pausing_closing_and_resuming_equal_an_unbroken_run(launch, film, slow_v
     user.settle()
     paused = len(user.points)
     assert 0 < paused < film.frames and stage(user) is Stage.UNFINISHED
-    assert "paused" in user.window.progress.text.text()
+    assert "paused" in user.window.toolbar.progress.text.text()
     assert user.player.picture.frame.index == paused - 1
 
     user.keys("Ctrl+T")
@@ -79,7 +79,7 @@ def test_stop_keeps_the_points_and_an_earlier_end_finishes_the_track(clicked, fi
     user.press_tool(user.window.act.stop)
     user.settle()
     kept = len(user.points)
-    assert kept < film.frames and not user.window.progress.bar.isVisible()
+    assert kept < film.frames and not user.window.toolbar.progress.bar.isVisible()
     user.keys("]")
     user.settle()
     assert stage(user) is Stage.TRACKED and len(user.points) == kept

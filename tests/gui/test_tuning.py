@@ -61,7 +61,7 @@ def test_tracking_again_can_be_stopped_when_it_must_decode(launch, clicked, slow
     user.window.setup.ant.sliders["gamma"].setFocus()
     user.keys("Down")
     user.wait(lambda: user.tracker.news)
-    assert user.window.progress.bar.isVisible() and len(user.points) == 300
+    assert user.window.toolbar.progress.bar.isVisible() and len(user.points) == 300
     user.press_tool(user.window.act.stop)
     user.settle()
     assert user.workspace.stage(user.session.recording) is Stage.UNFINISHED

@@ -13,13 +13,11 @@ from analysis.publication.tracks import Origin
 from analysis.tables.metadata import parse_number
 from analysis.tables.sources import ReadOptions
 from analysis.trajectory import Trajectory
-from analysis.walker.settings import AnalysisSettings
+from analysis.walker.settings import LENGTHS, AnalysisSettings
 from analysis.walker.tables import summary_text
 from tracking.commands.sources import load_trajectories
 from tracking.study.recordings import excluded_ants
 from tracking.study.store import Study, is_study
-
-_LENGTHS = ("epsilon", "start_radius", "exit_radius", "wall_margin")
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ def _settings(request: AnalyseRequest, track: Trajectory) -> AnalysisSettings:
     if len(paths) == 1 and is_study(paths[0]) and not request.options.scale_mm:
         with Study(paths[0]) as study:
             settings = study.settings(AnalysisSettings)
-    lengths = {name: _length(name, choices[name], track) for name in _LENGTHS if name in choices}
+    lengths = {name: _length(name, choices[name], track) for name in LENGTHS if name in choices}
     return replace(settings, **{**choices, **lengths})
 
 

@@ -18,8 +18,8 @@ from analysis.colony.settings import ColonySettings
 from analysis.errors import AntwalkError, Progress, Report
 from analysis.publication.content import Destination
 from analysis.publication.publish import refuse_earlier
-from analysis.publication.record import listed
 from analysis.tables.sources import ReadOptions
+from analysis.words import listed
 from tracking.commands.sources import load_trajectories
 from tracking.study.colony_work import TRACKS, ColonyWork, read_work
 from tracking.study.store import Study, is_study

@@ -15,12 +15,12 @@ from analysis.publication.record import (
     differing_outputs,
     differing_versions,
     find_unchanged,
-    listed,
     read_record,
 )
 from analysis.publication.tracks import COPY_NAME, Origin, Reading, as_recorded, read_copy
 from analysis.tables.sources import read_trajectories
 from analysis.walker.settings import AnalysisSettings
+from analysis.words import listed
 
 
 class Verdict(NamedTuple):

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from analysis.errors import AntwalkError, Progress
+from analysis.paths import is_hidden
 from analysis.tables.files import is_table
 from analysis.tables.options import AS_WRITTEN, Question, ReadOptions
 from analysis.tables.sources import WAITS, Gathered, Stack, gather_tracks, read_stack
@@ -220,7 +221,7 @@ def reconcile(study: Study, intake: Intake) -> None:
 def _sources_in(folder: Path) -> Iterator[Source]:
     """Its videos at any depth. Without any, it may be one sequence of images."""
     files = (path for path in folder.rglob("*") if path.suffix.lower() in VIDEO_SUFFIXES)
-    shown = (p for p in files if not any(part[0] in ".$" for part in p.relative_to(folder).parts))
+    shown = (p for p in files if not any(map(is_hidden, p.relative_to(folder).parts)))
     videos = sorted(shown, key=natural_order)
     yield from ((path,) for path in videos)
     if not videos and is_video(folder):

@@ -22,6 +22,7 @@ from analysis.output import staged_file
 from analysis.trajectory import Trajectory
 from tracking.points import POINT, Points
 from tracking.study.database import connect, named_errors, settle_journal, verified
+from tracking.study.documents import decode, encode, to_json
 from tracking.study.merge import Conflict, merged
 from tracking.study.model import Recording
 
@@ -101,7 +102,7 @@ class Study:
             ):
                 self._db.backup(copy)
                 for key, document in copy.execute("SELECT id, document FROM recordings").fetchall():
-                    moved = _encode(_decode(document, self.path.parent), path.parent)
+                    moved = encode(decode(document, self.path.parent), path.parent)
                     copy.execute("UPDATE recordings SET document = ? WHERE id = ?", (moved, key))
                 copy.commit()
                 settle_journal(path)
@@ -138,7 +139,7 @@ class Study:
         found = [replace(old, files=new.files) if old else new for old, new in zip(olds, videos, strict=True)]
         if moved := [new for old, new in zip(olds, found, strict=True) if old and old != new]:
             with self._transaction(write=True) as db:
-                documents = [(_encode(each, self.path.parent), each.id) for each in moved]
+                documents = [(encode(each, self.path.parent), each.id) for each in moved]
                 db.executemany("UPDATE recordings SET document = ? WHERE id = ? AND removed", documents)
         return found
 
@@ -202,7 +203,7 @@ class Study:
                 settings = merged(before, after, _settings(db, type(after)))
             except Conflict:
                 raise Overtaken(f"{self.path}: not saved, as another program changed that setting") from None
-            db.execute("REPLACE INTO settings VALUES (?, ?)", (after.STORED_AS, _json(settings)))
+            db.execute("REPLACE INTO settings VALUES (?, ?)", (after.STORED_AS, to_json(settings)))
         return settings
 
     def remarks(self, kind: RemarkKind, key: str | None = None) -> dict[str, tuple[str, str]]:
@@ -256,7 +257,7 @@ class Study:
             ).fetchone()
             if row and row[1] != frames.start:
                 raise Overtaken(f"{self.path}: another program is tracking {recording.name}")
-            state = (frames.stop, checkpoint, _json(problems))
+            state = (frames.stop, checkpoint, to_json(problems))
             if row:
                 run = row[0]
                 db.execute(
@@ -287,7 +288,7 @@ class Study:
 
     def _recording(self, key: str, document: str) -> Recording:
         if self._decoded.get(key, ("",))[0] != document:
-            self._decoded[key] = document, _decode(document, self.path.parent)
+            self._decoded[key] = document, decode(document, self.path.parent)
         return self._decoded[key][1]
 
     def _stored(self, db: sqlite3.Connection, key: str) -> Recording | None:
@@ -297,7 +298,7 @@ class Study:
     def _add(self, db: sqlite3.Connection, recordings: Sequence[Recording]) -> None:
         db.executemany(
             "INSERT INTO recordings (id, document) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET removed = 0",
-            [(recording.id, _encode(recording, self.path.parent)) for recording in recordings],
+            [(recording.id, encode(recording, self.path.parent)) for recording in recordings],
         )
 
     def _edit(self, db: sqlite3.Connection, before: Recording, after: Recording) -> Recording:
@@ -307,12 +308,12 @@ class Study:
         if now != before:
             try:
                 # Through JSON, so that only differences that can be saved count.
-                was, wanted = (_decode(_encode(each, folder), folder) for each in (before, after))
+                was, wanted = (decode(encode(each, folder), folder) for each in (before, after))
                 after = merged(was, wanted, now)
             except Conflict:
                 cause = f"a batch or another program has changed that part of {before.name}"
                 raise Overtaken(f"{self.path}: not saved, as {cause}") from None
-        db.execute("UPDATE recordings SET document = ? WHERE id = ?", (_encode(after, folder), after.id))
+        db.execute("UPDATE recordings SET document = ? WHERE id = ?", (encode(after, folder), after.id))
         return after
 
     @contextmanager
@@ -335,22 +336,3 @@ def is_study(path: Path) -> bool:
 def _settings(db: sqlite3.Connection, kind: type[_Settings]) -> _Settings:
     row = db.execute("SELECT document FROM settings WHERE name = ?", [kind.STORED_AS]).fetchone()
     return msgspec.json.decode(row[0], type=kind) if row else kind()
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value, enc_hook=np.generic.item).decode()
-
-
-def _encode(recording: Recording, folder: Path) -> str:
-    def relative(path: str) -> str:
-        with suppress(ValueError):  # on Windows, a video on another drive has no relative path
-            path = os.path.relpath(path, folder)
-        return Path(path).as_posix()
-
-    return _json(replace(recording, files=tuple(replace(f, path=relative(f.path)) for f in recording.files)))
-
-
-def _decode(document: str, folder: Path) -> Recording:
-    recording = msgspec.json.decode(document, type=Recording)
-    files = tuple(replace(f, path=os.path.normpath(folder / f.path)) for f in recording.files)
-    return replace(recording, files=files)

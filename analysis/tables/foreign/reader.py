@@ -18,9 +18,10 @@ from analysis.tables.foreign.layout import Layout, Point, is_central
 from analysis.tables.foreign.sleap_hdf5 import PoseTable
 from analysis.tables.metadata import as_label, parse_metadata
 from analysis.tables.options import ALL_PARTS, METRES, SECONDS, NoPositions, NotATrack, Question, ReadOptions
-from analysis.tables.order import Indices, counted, rows_left_out, some, without_strays
+from analysis.tables.order import Indices, rows_left_out, without_strays
 from analysis.tables.text_table import NO_NUMBER, Columns, TextTable
 from analysis.trajectory import Floats, Metadata, Trajectory
+from analysis.words import counted, listed
 
 Table = TextTable | PoseTable
 Y_UNSURE = "y taken to point up, which the file does not say (--y-axis down swaps uphill and downhill)"
@@ -116,9 +117,9 @@ class _Reader:
         if not walks:
             raise self._no_positions()
         if empty:
-            self.notes[f"left out {counted(len(empty), 'animal')} with no valid position ({some(empty)})"] = (
-                None
-            )
+            self.notes[
+                f"left out {counted(len(empty), 'animal')} with no valid position ({listed(empty)})"
+            ] = None
         several = len(walks) + len(empty) > 1
         tracks = [self._named(track, stem, animal, several) for animal, track in walks]
         taken = list(self._taken())
@@ -327,9 +328,9 @@ class _Reader:
         for point in layout.points:
             roles["x"].append(layout.title(point.x))
             roles["y"].append(layout.title(point.y))
-        yield from (f"{role} from {some(titles)}" for role, titles in roles.items() if titles)
+        yield from (f"{role} from {listed(titles)}" for role, titles in roles.items() if titles)
         if len(layout.parts) > 1:
-            yield f"body part {layout.part or 'unnamed'}, of {some([part for part in layout.parts if part])}"
+            yield f"body part {layout.part or 'unnamed'}, of {listed([*filter(None, layout.parts)])}"
             if self.format == ANY_TABLE and not options.body_part and not is_central(layout.part):
                 yield "one animal only (if each of those is an animal, choose the body part “all”)"
         if options.fps:

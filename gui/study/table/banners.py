@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from analysis.errors import AntwalkError
+from analysis.words import counted
 from gui.model.session import Session
 from gui.shell.widgets import configured, label, plain_tip
-from gui.study.table.forms import count_of
 from tracking.study.unread import Unread
 
 _NAMED, _IN_TIP = 3, 40
@@ -54,7 +54,7 @@ class UnreadBanner(Banner):
         causes = self._unread.causes
         named = [f"{Path(path).name} ({cause})" for path, cause in list(causes.items())[:_NAMED]]
         more = f"; and {len(causes) - _NAMED} more" * (len(causes) > _NAMED)
-        self.text.setText(f"{count_of(len(causes), 'file')} could not be added: {'; '.join(named)}{more}.")
+        self.text.setText(f"{counted(len(causes), 'file')} could not be added: {'; '.join(named)}{more}.")
         self.text.setToolTip(plain_tip("\n".join(map(": ".join, list(causes.items())[:_IN_TIP]))))
         self.setVisible(bool(causes))
 

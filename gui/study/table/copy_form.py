@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QRadioButton, QVBoxLayout, QWidget
 
+from analysis.words import counted
 from gui.shell.widgets import configured, label
-from gui.study.table.forms import Form, count_of
+from gui.study.table.forms import Form
 from tracking.study.bulk.copying import Copying, lacks_scale, on_offer, refusal, set_up_of
 from tracking.study.model import Recording
 
@@ -113,7 +114,7 @@ class CopyForm(Form):
         self.unmoved.setEnabled(corners and any(arena.calibration for arena in source.arenas))
         causes = {each.id: cause for each in targets if (cause := refusal(source, each, what))}
         takers = [each for each in targets if each.id not in causes]
-        words = [f"{count_of(len(takers), 'recording')} will take the set-up."]
+        words = [f"{counted(len(takers), 'recording')} will take the set-up."]
         if what.calibration and (count := sum(any(a.calibration for a in each.arenas) for each in takers)):
             words.append(f"This replaces the calibration of {count}.")
         if what.mask and (count := sum(any(t.settings for t in each.tracks) for each in takers)):

@@ -21,16 +21,17 @@ from PySide6.QtWidgets import (
 )
 
 from analysis.errors import AntwalkError
+from analysis.tables.dates import ORDERS
 from analysis.tables.inclinations import PAPER_DEGREES
 from analysis.tables.metadata import FIELDS, all_fields, field_name
+from analysis.words import counted
 from gui.model.session import Session
 from gui.shell.widgets import configured, label, plain_tip
 from gui.study.table.columns import words_for
-from gui.study.table.forms import Form, count_of
+from gui.study.table.forms import Form
 from gui.study.table.model import ROOT, Index
 from gui.study.table.own_fields import OwnFields
 from gui.workers import LatestWorker
-from tracking.study.bulk.dates import ORDERS
 from tracking.study.bulk.fields import INDEX
 from tracking.study.bulk.filling import Filling, Reading, degrees_text, parse_degrees
 from tracking.study.model import Recording
@@ -66,7 +67,7 @@ def preview_of(recordings: Sequence[Recording], filling: Filling) -> Preview:
             old, new = all_fields(track.metadata), values.setdefault(track.id, filling.values[track.id])
             lost = {name: old[name] + _ARROW for name in new if old.get(name, "") not in ("", new[name])}
             cells = [lost.get(name, "") + new.get(name, "") for name in names]
-            outcome = f"replaces {count_of(len(lost), 'value')}" if lost else ""
+            outcome = f"replaces {counted(len(lost), 'value')}" if lost else ""
             (replacing if lost else plain).append([recording.name_of(track), *cells, outcome])
             replaced += len(lost)
     titles = ["Recording", *(words_for(name)[0] for name in names), ""]
@@ -163,7 +164,7 @@ class FillForm(Form):
             "The angle that each index stands for. These are the paper's, until you change them"
         )
         self._degrees_caption = label("Inclination indices")
-        self.only_selected = QCheckBox(f"Only the {count_of(len(selected), 'selected recording')}")
+        self.only_selected = QCheckBox(f"Only the {counted(len(selected), 'selected recording')}")
         self.only_selected.setToolTip("Leave the study's other recordings as they are")
         self.preview, self.table = PreviewModel(self), QTableView()
         self.table.setModel(self.preview)
@@ -230,9 +231,9 @@ class FillForm(Form):
         for row in preview.failed if columns > 2 else ():
             self.table.setSpan(row, 1, 1, columns - 1)
         fits = len(preview.rows) - len(preview.failed)
-        words = [f"{fits} of {count_of(len(preview.rows), 'animal')} will be filled in"]
+        words = [f"{fits} of {counted(len(preview.rows), 'animal')} will be filled in"]
         words += [f"{len(preview.failed)} will not"] * bool(preview.failed)
-        words += [f"{count_of(preview.replaced, 'value')} will be replaced"] * bool(preview.replaced)
+        words += [f"{counted(preview.replaced, 'value')} will be replaced"] * bool(preview.replaced)
         self.summary.setText(" · ".join(words) if preview.rows else "")
         self.notes.setPlainText("\n".join(preview.filling.notes))
         self.notes.setFixedHeight(min(len(preview.filling.notes), 4) * metrics.lineSpacing() + 14)

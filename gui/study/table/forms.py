@@ -21,10 +21,6 @@ from gui.shell.widgets import configured, label, plain_tip
 from tracking.study.model import Recording
 
 
-def count_of(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 class Form(QDialog):
     """`body`, over a line for what is wrong and the buttons. It stays open if `carry_out` raises."""
 

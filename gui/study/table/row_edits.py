@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from analysis.errors import Progress
-from gui.model.session import counted
+from analysis.words import counted
 from gui.model.workspace import Workspace
 from gui.shell import dialogs
 from gui.shell.preferences import Preferences
 from gui.study.table.copy_form import CopyForm
 from gui.study.table.errands import Errands
-from gui.study.table.forms import JoinForm, TextForm, count_of
+from gui.study.table.forms import JoinForm, TextForm
 from gui.study.table.model import Animal
 from tracking.study.bulk.copying import Copying, copied, on_offer, set_up_of
 from tracking.study.bulk.fields import with_exclusion
@@ -111,7 +111,7 @@ class RowEdits:
         def end(answer: tuple[list[Recording], list[str]]) -> None:
             changed, refused = answer
             if changed and self.errands.save("Copy a set-up", changed):
-                self._session.said.emit(f"Copied the set-up to {counted(changed)}.")
+                self._session.said.emit(f"Copied the set-up to {counted(len(changed), 'recording')}.")
             if refused:
                 dialogs.tell(self._window, [f"Not copied to {line}" for line in refused])
 
@@ -172,7 +172,7 @@ class RowEdits:
             self._standings.reread([key for key, was in known if was and was.missing])  # a disk may be back
             if not self.errands.save("Relink videos", changed):
                 return
-            found = f"Relinked {count_of(len(changed), 'recording')}."
+            found = f"Relinked {counted(len(changed), 'recording')}."
             if lacking:
                 dialogs.tell(self._window, [f"{found} Not in that folder:", *(each.name for each in lacking)])
             else:
@@ -198,7 +198,7 @@ class RowEdits:
         self._session.confirming.emit()
         recordings, tracks = self._fresh([each for each, _ in animals]), {track.id for _, track in animals}
         self._session.edit_many(
-            f"{verb} {count_of(len(animals), 'animal')}", with_exclusion(recordings, tracks, why)
+            f"{verb} {counted(len(animals), 'animal')}", with_exclusion(recordings, tracks, why)
         )
 
     def _file_dialog(self, title: str, then: Callable[[Path], None]) -> QFileDialog:

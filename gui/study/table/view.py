@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
 from analysis.tables.metadata import field_name
+from analysis.words import counted
 from gui.model.study_guide import Deed, bears_on_next_step
 from gui.model.workspace import Workspace
 from gui.shell import dialogs
@@ -18,7 +19,7 @@ from gui.study.table.actions import TableActions
 from gui.study.table.banners import Banner, UnreadBanner
 from gui.study.table.cell_edits import CellEdits
 from gui.study.table.columns import NAME
-from gui.study.table.forms import TextForm, count_of
+from gui.study.table.forms import TextForm
 from gui.study.table.grid import Grid
 from gui.study.table.model import Animal, Key, StudyModel
 from gui.study.table.row_edits import RowEdits
@@ -241,7 +242,7 @@ class StudyView(QWidget):
 
     def _count(self) -> None:
         counts, shown = self.table.counts(), len(self.table.keys)
-        whole = count_of(counts.total(), "animal")
+        whole = counted(counts.total(), "animal")
         states = " · ".join(f"{counts[name]} {name}" for name in MARKS if counts[name])
         filtered = f"Showing {shown} of " * (shown < counts.total())
         self.summary.setText(f"{filtered}{whole}: {states}" if counts else "")

@@ -34,7 +34,7 @@ def in_pixels(track):
 
 def test_ticks_choose_the_ants_and_can_be_undone(quick, six_ants, launch):
     user = six_ants
-    user.press(user.window.switch.findChildren(QToolButton)[2])
+    user.press(user.window.toolbar.switch.findChildren(QToolButton)[2])
     view = settled(user)
     assert [len(ants) for ants in groups(user).values()] == [3, 3]
     tick(view, rows(view)["Inclination 0° (3)"])

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress, no_progress
+from analysis.paths import is_hidden
 from tracking.study.model import Recording, VideoFile
 from tracking.video.options import VIDEO_SUFFIXES, is_image
 
@@ -58,8 +59,8 @@ def _candidates(folder: Path, missing: Collection[Path], progress: Progress) -> 
     suffixes, folders_too = {*VIDEO_SUFFIXES, *others} - {""}, bool(others - set(VIDEO_SUFFIXES))
     for root, folders, files in os.walk(folder):
         progress(0)
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        paths = [Path(root, name) for name in sorted(files) if not name.startswith(".")]
+        folders[:] = sorted(name for name in folders if not is_hidden(name))
+        paths = [Path(root, name) for name in sorted(files) if not is_hidden(name)]
         if folders_too and any(map(is_image, paths)):
             yield Path(root)
         yield from (p for p in paths if (p.suffix.lower() in suffixes or p.name in images) and p.is_file())

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.errors import AntwalkError
+from analysis.tables.dates import is_date, read_dates
 from analysis.tables.metadata import FIELDS, NUMBER, all_fields, field_name, parse_number
 from analysis.tables.text_table import HEAD_ROWS, NO_NUMBER, Row
-from tracking.study.bulk.dates import is_date, read_dates
+from analysis.words import listed
 from tracking.study.bulk.fields import ANIMAL, FILE, INDEX, LONGEST_NAME, new_field_name, own_fields
 from tracking.study.bulk.file_index import FileIndex
 from tracking.study.bulk.filling import Filling, Reading, checked, for_all_animals
@@ -30,7 +31,6 @@ _HEADINGS = {
 """A heading with another unit, such as °F or rad, is not taken for the field."""
 _SHARE = re.compile(r"0?[.,]0*[1-9]\d*|1([.,]0*)?")
 """What a spreadsheet stores for a cell that shows 50%."""
-_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def from_sheet(
         if first is None:
             failures[track.id] = "the sheet has no row for it"
         elif any(given != first for given in rows.values()):
-            failures[track.id] = f"rows {_listed(list(map(str, rows)))} are all about it, and differ"
+            failures[track.id] = f"rows {listed(list(map(str, rows)))} are all about it, and differ"
         else:
             texts[track.id] = first
             notes += [
@@ -210,7 +210,7 @@ def _claims(
         name, animal = given.pop(FILE), given.pop(ANIMAL, "")
         found, depth, other_folder = index.find(name)
         if len(found) != 1:
-            several = f"could be {_listed([index.name_for(each) for each in found[: _NAMED + 1]])}"
+            several = f"could be {listed([index.name_for(each) for each in found])}"
             notes.append(
                 f"Row {line} ({name or 'no file name'}) {several if found else 'fits no recording'}."
             )
@@ -227,13 +227,9 @@ def _claims(
         ).items():
             claims[key].append((depth, line, texts))
     if elsewhere:
-        notes.insert(0, f"Matched by file name alone, as the folder differs: row {_listed(elsewhere)}.")
+        notes.insert(0, f"Matched by file name alone, as the folder differs: row {listed(elsewhere)}.")
     return claims, notes
 
 
 def _records(columns: Mapping[str, list[str]]) -> Iterator[dict[str, str]]:
     return (dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True))
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + " and more" * (len(names) > _NAMED)
