@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from tracking.video.frame import Frame
 
 _TICK_MS = 15
+_REST_MS = 150
 
 
 class Player(QObject):
@@ -47,6 +48,10 @@ class Player(QObject):
         self._decoder.failed.connect(self._take_problem)
         self._clock = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
+        self._skimmer = LatestWorker(self)
+        self._skimmer.done.connect(self._take_stand_in)
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(lambda: self._go(self.index))
         session.changed.connect(self._follow_session)
 
     @property
@@ -55,7 +60,7 @@ class Player(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._opener.busy or self._decoder.busy
+        return self._opener.busy or self._decoder.busy or self._rest.isActive()
 
     @property
     def up_to_date(self) -> bool:
@@ -65,6 +70,27 @@ class Player(QObject):
     def seek(self, index: int) -> None:
         self.pause()
         self._go(index)
+
+    def scrub(self, index: int) -> None:
+        """For a drag: where the frame is slow to decode, show a key frame near it until the drag rests."""
+        if not self.footage:
+            return
+        video, shrink = self.footage.video, self._shrink
+        index = min(max(index, 0), len(video) - 1)
+        if (near := video.stand_in(index)) == index:
+            self.seek(index)
+            return
+        self.pause()
+        self.index = index
+        self._skimmer.submit(
+            lambda _: [quick_picture(f, shrink) for f in video.sample([near])], interrupt=False
+        )
+        self._rest.start()
+        self.moved.emit()
+
+    def end_scrub(self) -> None:
+        if self._rest.isActive():
+            self._go(self.index)
 
     def seek_when_open(self, index: int) -> None:
         self.index = index
@@ -122,6 +148,8 @@ class Player(QObject):
 
     def close(self) -> None:
         self._clock.stop()
+        self._rest.stop()
+        self._skimmer.close()
         self._opener.close()
         self._decoder.close()
         if self.footage:
@@ -130,6 +158,8 @@ class Player(QObject):
     def _go(self, index: int) -> None:
         if not self.footage:
             return
+        self._rest.stop()
+        self._skimmer.cancel()
         video, shrink = self.footage.video, self._shrink
         self.index = index = min(max(index, 0), len(video) - 1)
         self._decoder.submit(lambda _: fine_picture(video.frame(index), shrink), interrupt=False)
@@ -157,8 +187,9 @@ class Player(QObject):
         if self._source:
             self._places[str(self._source[0])] = self.index, self._frames
         self.pause()
-        self._decoder.cancel()
-        self._opener.cancel()
+        self._rest.stop()
+        for worker in (self._skimmer, self._decoder, self._opener):
+            worker.cancel()
         if self.footage and not (self._lent and self._lent[1] is self.footage):
             self.footage.close()
         self._source, self.footage, self.picture, self.problem = source, None, None, ""
@@ -186,6 +217,11 @@ class Player(QObject):
     def _take_picture(self, picture: Picture) -> None:
         self.picture, self.problem = picture, ""
         self.shown.emit()
+
+    def _take_stand_in(self, pictures: list[Picture]) -> None:
+        """There is none if the key frame is unreadable."""
+        for picture in pictures:
+            self._take_picture(picture)
 
     def _take_problem(self, error: Exception) -> None:
         self.picture, self.problem = None, str(error)

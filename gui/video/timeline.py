@@ -167,10 +167,11 @@ class Timeline(QWidget):
             self._workspace.ant.set_end(frame, preview=True)
         elif self._dragged == "selection":
             self._workspace.review.select(self._anchor, frame)
-        self._workspace.player.seek(frame)
+        self._workspace.player.scrub(frame)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         dragged, self._dragged = self._dragged, None
+        self._workspace.player.end_scrub()
         if dragged in ("start", "end"):
             self._workspace.session.commit(f"Move the {dragged}")
         self._keep_up()

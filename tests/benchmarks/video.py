@@ -59,7 +59,7 @@ def _scrubbing(player, film):
     player.shown.connect(lambda: shown.append(player.picture.frame.index))
     with Watch() as watch:
         for frame in np.linspace(film.frames - 1, 0, 60).astype(int).tolist():
-            player.seek(frame)
+            player.scrub(frame)
             pause(2 / 60)
     between = watch.seconds / max(len(set(shown)), 1)
     yield Row("Scrubbing, time between pictures", WINDOW, film.title, between, most=2 * RESPONSE_S)

@@ -153,3 +153,18 @@ def test_the_window_shows_without_the_heavy_libraries():
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=root, check=True)
     assert done.stdout.split() == []
+
+
+def test_a_drag_shows_key_frames_and_its_end_the_very_frame(launch, film, monkeypatch):
+    monkeypatch.setattr("tracking.video.reader._QUICK_PIXELS", 1)
+    monkeypatch.setattr("gui.model.player._REST_MS", 60_000)
+    user = launch(film.path)
+    keys = user.player.footage.video.key_frames
+    wanted = int(keys[-1]) - 3
+    place = QPointF(user.timeline.x_of(wanted), 0.5)
+    user.drag(user.timeline, place, release=False)
+    user.wait(lambda: user.player.picture.frame.index == keys[-1])
+    assert user.player.index == wanted
+    user.release(user.timeline, place)
+    user.settle()
+    assert user.player.picture.frame.index == wanted

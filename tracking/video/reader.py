@@ -25,6 +25,7 @@ from tracking.video.planes import Picture, bytes_in
 
 __all__ = ["RateUnknown", "Video"]
 
+_QUICK_PIXELS = 20_000_000  # that decode in a moment
 CACHE_BYTES = 256 << 20
 """The most that `Video.frame` and `Video.sample` keep of decoded pictures: about 85 frames of 1080p."""
 _DEFAULTS = VideoOptions()
@@ -94,6 +95,15 @@ class Video:
         if picture is None:
             raise AntwalkError(self._note([int(index)]))
         return self._frame(int(index), picture)
+
+    def stand_in(self, index: int) -> int:
+        """A frame that is quick to get: this one, or else the nearest key frame."""
+        keys, stored = self.key_frames, index // self._split
+        start = int(keys[keys <= index].max(initial=0)) // self._split
+        most = max(_QUICK_PIXELS // (self.width * self.height), 1)
+        if stored - start < most or any(stored - back in self._cache for back in range(most)):
+            return index
+        return int(keys[np.abs(keys - index).argmin()])
 
     def sample(self, indices: Iterable[int]) -> Generator[Frame, None, None]:
         """These frames in order, each once, leaving out unreadable ones. Key frames are far the cheapest."""
