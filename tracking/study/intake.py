@@ -23,6 +23,7 @@ from tracking.colour.setup import settings_from_click
 from tracking.footage import Footage
 from tracking.study.model import Arena, Recording, Track
 from tracking.study.recordings import new_recording, recording_trajectories
+from tracking.study.sequels import with_sequels_noted
 from tracking.study.store import Study
 from tracking.synthetic.demo import demo_recording
 from tracking.video.options import (
@@ -155,11 +156,8 @@ def sort_arrivals(known: Iterable[Recording], videos: Sequence[Recording]) -> Ar
     }
     arrivals, relinked = Arrivals([], [], []), {}
     for video in videos:
-        key = (
-            video.fingerprints
-            if video.fingerprints in whole
-            else parts.get(video.fingerprints, video.fingerprints)
-        )
+        key = video.fingerprints
+        key = key if key in whole else parts.get(key, key)
         twin = whole.setdefault(key, video)
         moved = {file.fingerprint: file for file in video.files}
         files = tuple(f if Path(f.path).exists() else moved.get(f.fingerprint, f) for f in twin.files)
@@ -170,7 +168,7 @@ def sort_arrivals(known: Iterable[Recording], videos: Sequence[Recording]) -> Ar
         else:
             arrivals.again.append((video, twin))
     arrivals.relinked.extend(relinked.values())
-    return arrivals._replace(new=named_apart(arrivals.new, known))
+    return arrivals._replace(new=with_sequels_noted(named_apart(arrivals.new, known)))
 
 
 def named_apart(new: Sequence[Recording], known: Iterable[Recording]) -> list[Recording]:
