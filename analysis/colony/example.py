@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from numba import njit
 from numpy.typing import NDArray
 
 from analysis.colony.counts import FORAGING, NEST
 from analysis.errors import AntwalkError
+from analysis.segmentation.compiled import loop
 from analysis.trajectory import Floats
 
 WIDTH, HEIGHT = 120.0, 80.0  # of each area, in mm. The foraging area lies to the right of the nest.
@@ -150,7 +151,7 @@ def _labels(codes: NDArray[np.generic], names: tuple[str, ...]) -> pa.Array:
     return pa.DictionaryArray.from_arrays(codes.astype(np.int32), list(names))
 
 
-@njit(cache=True, nogil=True)
+@partial(loop, allocates=True)
 def _live(
     rng: np.random.Generator,
     state: Floats,
@@ -186,7 +187,7 @@ def _live(
     return xy
 
 
-@njit(cache=True, nogil=True)
+@partial(loop, allocates=True)
 def _begin_bout(rng: np.random.Generator, ant: Floats, cumulative: Floats, haunts: Floats) -> None:
     z, before = min(int(np.searchsorted(cumulative, rng.random())), len(haunts) - 1), ant[BEHAVIOUR]
     if z != before:
@@ -196,14 +197,14 @@ def _begin_bout(rng: np.random.Generator, ant: Floats, cumulative: Floats, haunt
         ant[X], ant[Y] = ant[GOAL_X], ant[GOAL_Y]
 
 
-@njit(cache=True, nogil=True)
+@partial(loop, allocates=True)
 def _choose_goal(rng: np.random.Generator, ant: Floats, haunts: Floats) -> None:
     x, y, spread = haunts[int(rng.random() * len(haunts))]
     ant[GOAL_X] = min(max(rng.normal(x, spread), 1.0), 2 * WIDTH - 1)
     ant[GOAL_Y] = min(max(rng.normal(y, spread), 1.0), HEIGHT - 1)
 
 
-@njit(cache=True, nogil=True)
+@partial(loop, allocates=True)
 def _walk(rng: np.random.Generator, ant: Floats, haunts: Floats, seconds: float) -> None:
     """One step of a meandering walk to the goal, by way of the door if that lies in the other area."""
     in_nest = ant[X] <= WIDTH

@@ -38,8 +38,7 @@ def advise(counted: Counted, work: ColonyWork) -> Advice | None:
 
 
 def _on_holding(counted: Counted, work: ColonyWork) -> Advice | None:
-    frequent = (each for each in counted.counts if (each.interval_s or 0) < work.counting.still_s)
-    if work.counting.hold or not any("--hold" in note for counts in frequent for note in counts.notes):
+    if work.counting.hold or not any("--hold" in note for counts in counted.counts for note in counts.notes):
         return None
     reason = "The tracker seems to write a row only when an ant moves, so resting time is not counted."
     return Advice(reason, "Hold the last position", replace(work, counting=replace(work.counting, hold=True)))

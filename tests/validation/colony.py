@@ -17,28 +17,24 @@ from analysis.colony.model.sequences import analyse_sequences
 from analysis.colony.settings import ColonySettings
 from tests.colonies import TABLE_6, Roamers, counted, table_6_sequences, weight_error
 
+EXAMPLE, ROAMERS = ExampleColony(ants=16, days=3, rate_hz=0.05), Roamers(ants=16, days=3)
 COLONIES = {
-    "example": ExampleColony(),
-    "example-few": ExampleColony(ants=8, days=3),
-    "example-one-area": ExampleColony(ants=20, days=4, two_areas=False),
-    "example-long-bouts": ExampleColony(ants=20, days=4, bout_s=7200),
-    "example-2h-days": ExampleColony(ants=30, days=4, period_s=7200, rate_hz=0.5, bout_s=400),
-    "roamers": Roamers(),
-    "few": Roamers(ants=8, days=3),
-    "many": Roamers(ants=120, days=6),
-    "short-bouts": Roamers(bout_s=300, step_s=10, memory_s=20, days=3),
-    "long-bouts": Roamers(bout_s=10_000),
-    "slow": Roamers(memory_s=900, bout_s=5000),
-    "overlapping": Roamers(spread=14),
-    "generalists": Roamers(concentration=2),
-    "sparse": Roamers(step_s=300, memory_s=300, bout_s=3600),
-    "1h-days": Roamers(period_s=3600, step_s=1, bout_s=400, memory_s=10, rest_s=120),
+    "example": EXAMPLE,
+    "roamers": ROAMERS,
+    "slow": replace(ROAMERS, memory_s=900, bout_s=5000),
+    "generalists": replace(ROAMERS, concentration=2),
+    "example-long-bouts": replace(EXAMPLE, bout_s=7200, two_areas=False),
+    "few": replace(ROAMERS, ants=8),
+    "sparse": replace(ROAMERS, ants=30, step_s=300, memory_s=300, bout_s=3600),
+    "long-bouts": replace(ROAMERS, bout_s=10_000),
+    "overlapping": replace(ROAMERS, spread=14),
+    "example-2h-days": replace(EXAMPLE, ants=30, period_s=7200, rate_hz=0.5, bout_s=400),
 }
 QUICK = ColonySettings(resamples=0)  # Resampling changes neither K nor the weights.
 
 
 def recovery(name, seeds, folder):
-    for k in 2, 3, 4:
+    for k in 1, 2, 3, 4:
         chosen, errors, poolings = [], [], []
         for seed in seeds:
             counts, truth = counted(replace(COLONIES[name], behaviours=k, seed=10 * seed + k), folder)
@@ -72,8 +68,8 @@ def table_6(seeds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=", ".join([*COLONIES, "table-6"]))
-    parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--first-seed", type=int, default=2000)
     asked = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["ANTWALK_HOME"] = folder

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
 
-from analysis.colony.counting.settings import CountSettings
+from analysis.colony.counting.settings import PARQUET_ENDINGS, TEXT_ENDINGS, CountSettings
 from analysis.colony.scenery import Scenery
 from analysis.colony.settings import ColonySettings
 from analysis.errors import AntwalkError
@@ -15,7 +15,6 @@ from tracking.study.store import Study
 from tracking.video.options import VIDEO_SUFFIXES
 
 FILES, TRACKS, EXAMPLE = "files", "tracks", "example"
-PARQUET_ENDINGS, TEXT_ENDINGS = (".parquet", ".pq"), (".csv", ".tsv", ".txt", ".dat")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from analysis.colony.counting.survey import Records
+from analysis.colony.counting.survey import Records, Unsuitable
 from analysis.trajectory import Floats
 
 FEWEST_CELLS, MOST_AUTO_CELLS = 16, 2500
@@ -13,12 +13,31 @@ FRESH_AFTER_S = 5.0  # positions that follow sooner add little to a map
 FEWEST_FOR_BOUNDS = 30
 QUIETEST = 0.1  # the share of the second differences that is taken to come from ants at rest
 NOISE_WIDTHS = 6
+FAR = 0.1  # of the width that the ants cover. Rows that share a rounded time lie nearer to one another.
+FEWEST_DOUBLES, COLONY_DOUBLES, ANT_DOUBLES = 20, 0.1, 0.4
 
 
 def usual_interval(sample: Records, otherwise: float) -> float:
-    """The median time between an ant's rows, in seconds."""
+    """The median time between an ant's rows, in seconds. Raises if they cannot be the rows of one ant."""
+    _require_single_ants(sample)
     waits = sample["wait"][sample["wait"] > 0]
     return float(np.quantile(waits, 0.5, method="lower")) if len(waits) else otherwise
+
+
+def _require_single_ants(sample: Records) -> None:
+    """A double is a row far from the ant's last, at the same time. A few are misread marks."""
+    tied = sample["wait"] == 0
+    if tied.sum() < FEWEST_DOUBLES:
+        return
+    width = max(np.ptp(np.quantile(sample[axis], [0.05, 0.95])) for axis in "xy")
+    rows = np.bincount(sample["ant"])
+    doubles = np.bincount(sample["ant"], tied & (sample["step"] > FAR * width))
+    in_colony = doubles.sum() >= max(FEWEST_DOUBLES, COLONY_DOUBLES * len(sample))
+    if in_colony or (doubles >= np.maximum(FEWEST_DOUBLES, ANT_DOUBLES * rows)).any():
+        raise Unsuitable(
+            "many rows put one ant in several places at one time: give the text of an unread mark, such as "
+            "X (--unread), every column that tells colonies apart (--colony-column), or a finer time"
+        )
 
 
 def bounds(xy: Floats, box: Floats) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,13 +15,13 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from analysis.colony.counting.columns import numbered
+from analysis.colony.counting.settings import PARQUET_ENDINGS, TEXT_ENDINGS
 from analysis.errors import AntwalkError
 from analysis.tables.metadata import NUMBER
 from analysis.tables.text_table import ENCODINGS, SEPARATORS
 
 BATCH_ROWS = 1 << 18
 HEAD_BYTES, BLOCK_BYTES = 1 << 16, 1 << 22
-PARQUET_ENDINGS, TEXT_ENDINGS = (".parquet", ".pq"), (".csv", ".tsv", ".txt", ".dat")
 
 Stretches = Iterator[tuple[pa.RecordBatch, float]]
 """Rows, each time with the share of the file that has been read."""
@@ -148,7 +149,14 @@ class DelimitedTable:
         return [pc.utf8_trim(pc.list_element(cells, self.names.index(name)), '"') for name in names]
 
 
-Table = ParquetTable | DelimitedTable
+class Table(Protocol):
+    @property
+    def path(self) -> Path: ...
+
+    @property
+    def names(self) -> list[str]: ...
+
+    def read(self, names: list[str], labels: Sequence[str] = (), rows: int = BATCH_ROWS) -> Stretches: ...
 
 
 def open_table(path: Path) -> Table:

@@ -104,7 +104,8 @@ def _decided(
     if not used.location_only and asked.tolerance is None:
         yield f"An ant is still while it keeps within {used.tolerance:g}, chosen from the positions’ noise."
     never_still = used.location_only or inactive < 0.05
-    if never_still and not used.hold and waits_in_place(found.samples[plan.colony], plan.interval_s):
+    could_hold = never_still and not used.hold and plan.interval_s < used.still_s
+    if could_hold and waits_in_place(found.samples[plan.colony], plan.interval_s):
         yield (
             "The tracker seems to write a row only when an ant moves, so resting time is not counted. "
             "If so, choose “Hold the last position” (--hold)."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from analysis.errors import AntwalkError
 
 DAY_S = 86_400.0
+PARQUET_ENDINGS, TEXT_ENDINGS = (".parquet", ".pq"), (".csv", ".tsv", ".txt", ".dat")
 FILE_NAME = "(file name)"
 """Stands for a column that holds the name of each row's file, without its ending."""
 

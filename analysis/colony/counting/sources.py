@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.colony.counting.columns import guess, match
-from analysis.colony.counting.files import Table, naming, open_table, table_paths
+from analysis.colony.counting.days import Tables, require_one_day, with_dates_settled
+from analysis.colony.counting.files import naming, open_table, table_paths
 from analysis.colony.counting.settings import Columns
-from analysis.errors import AntwalkError
+from analysis.errors import AntwalkError, Progress, no_progress
 
 PREVIEW_ROWS = 20
 
@@ -54,9 +55,9 @@ def listed(sources: Sequence[Path]) -> list[Path]:
     return paths
 
 
-def open_tables(paths: Sequence[Path], chosen: Columns) -> list[tuple[Table, Columns]]:
+def open_tables(paths: Sequence[Path], chosen: Columns, progress: Progress = no_progress) -> Tables:
     """Each file with its own spelling of the columns. All must tell the same things."""
-    tables: list[tuple[Table, Columns]] = []
+    tables: Tables = []
     for path in paths:
         table = open_table(path)
         with naming(path):
@@ -67,4 +68,5 @@ def open_tables(paths: Sequence[Path], chosen: Columns) -> list[tuple[Table, Col
                     raise AntwalkError(
                         f"of this file and {paths[0].name}, only one has a column for the {role}"
                     )
-    return tables
+    require_one_day(tables, progress)
+    return with_dates_settled(tables, progress)

@@ -74,6 +74,12 @@ def times(time: pa.Array | None, day: pa.Array | None) -> Times:
     return Times(midnights + within.seconds % DAY_S, NO_OFFSET, dated)
 
 
+def is_clock(column: pa.Array) -> bool:
+    """Whether these are times of day, without a date."""
+    parts = pc.extract_regex(_text(column), CLOCK)
+    return bool(pc.any(pc.equal(pc.struct_field(parts, "date"), "")).as_py())
+
+
 def _counts_days(text: str) -> bool:
     return bool(NUMBER.fullmatch(text)) and abs(float(text.replace(",", "."))) < 1e6
 

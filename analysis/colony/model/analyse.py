@@ -41,7 +41,7 @@ def analyse_colonies(
         else:
             without += colonies
     if without:
-        where = f" in {', '.join(without)}" if len(without) < len(fits) else ""
+        where = f" in {_named(without)}" if len(without) < len(fits) else ""
         notes.append(f"There are no sequences{where}: no ant has two determined days.")
     progress(1.0)
     return ColonyAnalysis(settings, fits, curve, tuple(sequences), tuple(notes))
@@ -55,9 +55,18 @@ def _comparable_groups(fits: Sequence[ColonyFit]) -> list[list[ColonyFit]]:
     return list(groups.values())
 
 
+def _named(colonies: Sequence[str]) -> str:
+    if len(colonies) > 2:
+        return f"{len(colonies)} colonies"
+    return ("colony " if len(colonies) == 1 else "colonies ") + " and ".join(f"“{c}”" for c in colonies)
+
+
 def _on_pooling(fits: Sequence[ColonyFit], curve: Curve | None) -> Iterator[str]:
     if curve and len({len(fit.names) for fit in fits}) > 1:
-        own = ", ".join(f"{len(fit.names)} in {fit.colony}" for fit in fits)
+        own = "; ".join(
+            f"K = {k} in {_named([fit.colony for fit in fits if len(fit.names) == k])}"
+            for k in sorted({len(fit.names) for fit in fits})
+        )
         yield (
             f"The colonies differ in their number of behaviours ({own}), and only those that agree share "
             f"their sequences. All their ants together favour {curve.chosen}: set that to fit them alike."

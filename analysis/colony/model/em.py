@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from analysis.segmentation.compiled import loop
 from analysis.trajectory import Floats
 
 Checkpoint = Callable[[], None]
@@ -33,7 +35,14 @@ class Mixture:
     converged: bool
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+def _vectorised(function: Callable[..., Any]) -> Any:
+    """A compiled loop that may add its terms in any order."""
+    compiled: Any = loop(function, allocates=True)
+    compiled.targetoptions["fastmath"] = True
+    return compiled
+
+
+@_vectorised
 def _expect(
     first: NDArray[np.int32],
     word: NDArray[np.int32],
@@ -70,7 +79,7 @@ def _expect(
     return total
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@partial(loop, allocates=True)
 def _normalise(words: Floats, weights: Floats) -> None:
     behaviours = words.shape[1]
     totals = np.zeros(behaviours)
@@ -90,7 +99,7 @@ def _normalise(words: Floats, weights: Floats) -> None:
             weights[day, z] /= total
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@_vectorised
 def _leap(start: Floats, once: Floats, twice: Floats, longest: float) -> tuple[Floats, float]:
     """SQUAREM's extrapolation of two steps, and its stride. Taken on square roots, it stays positive."""
     root = np.sqrt(start)

@@ -109,14 +109,28 @@ def score_behaviours(
     baseline = np.zeros(len(trial.unit))
     for group in range(trial.group.max() + 1):
         held = np.flatnonzero(trial.group == group)
-        seen = trial.table[np.flatnonzero(trial.group != group)].sum(axis=0)
-        seen += smoothing or np.where(seen > 0, 0, 0.1)  # Unsmoothed, a new word would score minus infinity.
-        baseline[held] = targets[held] @ np.log(seen / seen.sum())
+        others = np.flatnonzero(trial.group != group)
+        owners = csr_array((np.ones(len(others)), (trial.unit[others], np.arange(len(others)))))
+        by_owner = owners @ trial.table[others]
+        cells, pooled = _chances(by_owner, smoothing), _chances(by_owner @ merge, smoothing)
+        baseline[held] = targets[held] @ np.log(cells * (merge @ (pooled / (cells @ merge))))
     by_unit: Floats = np.array(
         [np.bincount(trial.unit, row) for row in (targets.sum(axis=1), baseline, 0 * baseline, *gains)]
     )
     by_unit = by_unit[:, by_unit[0] > 0]
     return Scores(by_unit[0], by_unit[1], by_unit[2:])
+
+
+def _chances(by_unit: csr_array, smoothing: float) -> Floats:
+    """Each word's chance under one behaviour, for an ant that has not been seen.
+
+    The words that no unit has share as much time as was spent in words that only one has (after Good and
+    Turing). α alone would make an ant that rests in a place of its own all but impossible.
+    """
+    time, visitors = by_unit.sum(axis=0), (by_unit > 0).sum(axis=0)
+    new = visitors == 0
+    weights = time + smoothing + new * max(time[visitors == 1].sum(), 0.1) / max(new.sum(), 1)
+    return weights / weights.sum()
 
 
 def behaviour_curve(colonies: Sequence[Scores]) -> Curve:

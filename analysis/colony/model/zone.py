@@ -14,7 +14,7 @@ _LINES = 64  # across each row of cells
 def compare_zone(
     counts: Counts, fit: ColonyFit, area: str, polygon: Floats, behaviour: int | None = None
 ) -> ZoneComparison:
-    """`polygon` is (corners, 2), in the coordinates of `area`. The default behaviour is the nearest fit.
+    """`polygon` is (corners, 2), in the coordinates of `area`. The default behaviour correlates best.
 
     A cell cut by the edge counts by the share of it that lies inside, as if its time were spread evenly.
     """
@@ -33,7 +33,7 @@ def compare_zone(
     share = (as_matrix(counts) @ np.repeat(inside, 2))[ant_days] / fit.positions[ant_days]
     weights = fit.weights[ant_days]
     if behaviour is None:
-        behaviour = int(((weights - share[:, None]) ** 2).sum(axis=0).argmin())
+        behaviour = _best_correlated(weights, share)
     weight = weights[:, behaviour]
     time = fit.time.sum(axis=(0, 2)) * inside
     return ZoneComparison(
@@ -64,6 +64,14 @@ def coverage(grid: Grid, polygon: Floats) -> Floats:
     np.add.at(change, (line // _LINES, column.astype(int)), entering * (1 - into))
     np.add.at(change, (line // _LINES, column.astype(int) + 1), entering * into)
     return (change.cumsum(axis=1)[:, : grid.columns] / _LINES).round(9).clip(0, 1)
+
+
+def _best_correlated(weights: Floats, share: Floats) -> int:
+    """Where no correlation can be computed, the behaviour with the least squared error."""
+    correlations = np.array([_regression(weight, share)[2] for weight in weights.T])
+    if np.isnan(correlations).all():
+        return int(((weights - share[:, None]) ** 2).sum(axis=0).argmin())
+    return int(np.nanargmax(correlations))
 
 
 def _regression(x: Floats, y: Floats) -> tuple[float, float, float]:

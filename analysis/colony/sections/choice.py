@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from analysis.colony.counts import FOLDS
-from analysis.colony.model.held_out import GROUPS, LEAST_GAIN, LEAST_SHARE
+from analysis.colony.model.held_out import (
+    FAINT_SHARE,
+    GROUPS,
+    LEAST_GAIN,
+    LEAST_SHARE,
+    RARE_CONTRAST,
+    RARE_GAIN,
+)
 from analysis.colony.results import Curve
 from analysis.colony.sections.draw_points import draw_choice
 from analysis.colony.sections.subject import Subject, counted, file_table, joined, number, percent, span
@@ -94,6 +101,10 @@ def _methods(subject: Subject) -> Iterator[str]:
             f"K ({found}) was the smallest from 1 to {span(int(c.tried[-1]) for c in curves)} whose held-out "
             "log-likelihood differed from the best by no more than one standard error, "
             f"{LEAST_GAIN:g} nats a position, or {percent(LEAST_SHARE)} of the best’s gain over K = 1. "
+            f"Where that gain was small but at least {LEAST_GAIN:g} nats, {percent(FAINT_SHARE)} of it took "
+            f"the place of the {LEAST_GAIN:g} nats, if less. Within these margins, but not within the "
+            f"standard error, a further behaviour was kept if two ants each gained {RARE_GAIN:g} nats a "
+            f"position by it, and {RARE_CONTRAST} times what the second worst lost. "
             f"For this, the ants (ant-{day}s, if there were fewer than {GROUPS} ants) were dealt to {GROUPS} "
             "groups, each predicted by behaviours fitted to the others. Blocks of time were dealt to "
             f"{FOLDS} folds, each predicted with weights from the folds not next to it, blended with the "

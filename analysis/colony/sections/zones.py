@@ -86,7 +86,7 @@ def zone_section(subject: Subject) -> Section:
             ),
         ],
         f"The share of each determined ant-{day}’s time in a zone was regressed on the weight of "
-        + ("the behaviour nearest to it" if any(not each.zone.behaviour for each in own) else "a behaviour")
+        + ("the best correlated behaviour" if any(not each.zone.behaviour for each in own) else "a behaviour")
         + ". A cell cut by the zone’s edge counted by its part inside.",
     )
 
@@ -162,7 +162,7 @@ def _finding(subject: Subject, each: Compared) -> str:
     )
     return (
         f"{lead}The share of time in “{each.zone.name}” differs from the weight of {each.behaviour}"
-        f"{', the nearest behaviour,' * (not each.zone.behaviour)} by a mean squared error of "
+        f"{', the best correlated behaviour,' * (not each.zone.behaviour)} by a mean squared error of "
         f"{_error(found.mean_squared_error)} over {counted(len(found.weight), f'ant-{subject.day}')}. {line}"
     )
 

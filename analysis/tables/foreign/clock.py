@@ -1,11 +1,13 @@
 """Times as people write them, and putting one animal's rows in order."""
 
+import datetime
 import re
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import AntwalkError
+from analysis.tables.dates import read_dates
 from analysis.tables.metadata import NUMBER, parse_date, to_float
 from analysis.tables.options import Question
 from analysis.tables.order import Indices
@@ -53,13 +55,18 @@ def written_times(columns: Columns, name: str, unit: str | None, date_name: str 
     if not any(dates):
         return t
     if len(texts := set(dates) - {""}) > 1:
-        try:
-            days = {text: parse_date(text).toordinal() for text in texts}
-        except AntwalkError as error:
-            raise AntwalkError(f"{columns.path}: {error}") from None
+        days = {text: _day_number(columns, text, date) for text, date in sorted(read_dates(texts).items())}
         day = np.array([days.get(text, np.nan) for text in dates])
         t = t + (day - np.nanmin(day))[codes] * DAY_S
     return np.round(t - np.nanmin(t), 9)
+
+
+def _day_number(columns: Columns, text: str, settled: datetime.date | AntwalkError) -> int:
+    """A date that the others do not settle is read alone, for a message that says how to write it."""
+    try:
+        return (parse_date(text) if isinstance(settled, AntwalkError) else settled).toordinal()
+    except AntwalkError as error:
+        raise AntwalkError(f"{columns.path}: {error}") from None
 
 
 def _seconds(match: re.Match[str], unit: str | None) -> float | None:

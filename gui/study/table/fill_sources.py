@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QWidget
 
+from analysis.tables.dates import is_date
 from gui.model.session import Session
 from gui.shell.preferences import Preferences
 from gui.shell.widgets import configured, label, plain_tip
 from gui.study.table.fill_form import FillForm
-from tracking.study.bulk.dates import is_date
 from tracking.study.bulk.fields import ANIMAL, FILE, INDEX
 from tracking.study.bulk.filling import Filling, Reading
 from tracking.study.bulk.names import PAPER_PATTERN, example_parts, from_names, pattern_from

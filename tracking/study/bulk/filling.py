@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from analysis.errors import AntwalkError
+from analysis.tables.dates import read_dates
 from analysis.tables.inclinations import PAPER_DEGREES
 from analysis.tables.metadata import metadata_text, number_text, parse_metadata
-from tracking.study.bulk.dates import read_dates
 from tracking.study.bulk.fields import INDEX, Values, with_values
 from tracking.study.model import Recording
 

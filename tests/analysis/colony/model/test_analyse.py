@@ -88,7 +88,7 @@ def test_colonies_keep_their_own_k_and_pool_sequences_where_they_agree():
     found = analyse_colonies(counts, QUICK)
     assert [len(fit.names) for fit in found.colonies] == [3, 2, 3, 1] and found.curve.units == 80
     assert [sequences.colonies for sequences in found.sequences] == [("a", "c"), ("b",)]
-    assert "3 in a, 2 in b" in found.notes[0]
+    assert "K = 2 in colony “b”; K = 3 in colonies “a” and “c”" in found.notes[0]
     assert np.array_equal(fitted(counts[2], behaviours=3).weights, found.colonies[2].weights)
 
 
@@ -189,3 +189,13 @@ def test_settings_survive_json_and_no_positions_are_refused():
     for nothing in [], [counts_of(np.zeros((1, 2, FOLDS)), (Grid("", 0, 0, 1, 1, 1),))]:
         with pytest.raises(AntwalkError, match=r"no (colony|positions)"):
             analyse_colonies(nothing, QUICK)
+
+
+def test_notes_on_many_colonies_count_them():
+    rng = np.random.default_rng(0)
+    colonies = [
+        replace(drawn_counts(rng, k, ants=10, days=1, side=3)[0], colony=str(i))
+        for i, k in enumerate([1, 2, 2, 2])
+    ]
+    notes = " ".join(analyse_colonies(colonies, ColonySettings(starts=1, resamples=0, pooling=1)).notes)
+    assert "(K = 1 in colony “0”; K = 2 in 3 colonies)" in notes and "no sequences in 3 colonies:" in notes

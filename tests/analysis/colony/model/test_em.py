@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -55,3 +59,11 @@ def test_a_fit_leaves_the_table_alone_for_other_threads():
     table = csr_array(([1.0, 2, 3, 4], [2, 0, 1, 0], [0, 2, 4]))
     em.rough_fit(table, 2, 0.1, 1, np.random.default_rng(0), carry_on)
     assert list(table.indices) == [2, 0, 1, 0] and list(table.data) == [1, 2, 3, 4]
+
+
+def test_the_loops_load_where_no_cache_can_be_written():
+    code = (
+        "from numba.core.caching import CacheImpl; CacheImpl._locator_classes = []; "
+        "import analysis.colony.example, analysis.colony.model.em"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[4]).returncode == 0

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from matplotlib.path import Path
@@ -48,3 +50,13 @@ def test_empty_and_impossible_zones(colony):
         compare_zone(*colony, NEST, far[:2])
     with pytest.raises(AntwalkError, match="no positions"):
         compare_zone(*colony, "", far)
+
+
+def test_a_small_zone_is_not_put_down_to_a_rare_unrelated_behaviour(colony):
+    counts, fit = colony
+    own = fit.weights[:, 0]
+    rare = 0.02 * (1 - own)
+    fit = replace(fit, weights=np.column_stack([rare, own, 1 - own - rare]))
+    zone = compare_zone(counts, fit, NEST, [(0, 0), (2, 0), (2, 1), (0, 1)])
+    assert np.mean((rare - zone.share) ** 2) < zone.mean_squared_error
+    assert zone.behaviour == 1 and zone.correlation > 0.8

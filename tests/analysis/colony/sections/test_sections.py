@@ -7,11 +7,14 @@ import pytest
 from scipy.stats import linregress
 
 from analysis.colony.document import colony_sections
+from analysis.colony.model.analyse import analyse_colonies
 from analysis.colony.scenery import Picture, Scenery, Zone
 from analysis.colony.sections import palette
 from analysis.colony.sections.subject import Subject, percent
+from analysis.colony.settings import ColonySettings
 from analysis.publication.tables import readable_columns
 from tests.analysis.colony.sections.made import COLUMNS, POSITIONS, colony, names_of, together
+from tests.colonies import drawn_counts
 
 LOWER_HALF = ((10, -4), (34, -4), (34, 4), (10, 4))
 
@@ -163,3 +166,10 @@ def test_a_colonys_own_scenery_comes_before_the_common():
     scenery = Scenery(pictures=(own, common, outside))
     chosen = [palette.picture_for(scenery, name, grid, grids) for name in "AB" for grid in grids]
     assert chosen == [own, outside, common, outside]
+
+
+def test_the_methods_give_the_whole_rule_for_k():
+    counts = drawn_counts(np.random.default_rng(0), 2, ants=6, days=1, side=3)[0]
+    analysis = analyse_colonies([counts], ColonySettings(starts=1, resamples=0, pooling=1))
+    text = prose(list(colony_sections([counts], analysis, Scenery())))
+    assert all(part in text for part in ("0.01 nats", "4 %", "15 %", "two ants each gained 0.2 nats"))

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from analysis.errors import AntwalkError
+from analysis.tables.dates import read_dates
 from analysis.tables.paper_export import export_paper_format
 from analysis.tables.sources import read_trajectories
 from analysis.trajectory import Metadata, Trajectory
 from tests.tracking.study.bulk.recordings import named, outcome
-from tracking.study.bulk.dates import read_dates
 from tracking.study.bulk.filling import Reading, parse_degrees
 from tracking.study.bulk.names import example_parts, from_names, pattern_from
 
