@@ -31,7 +31,8 @@ from analysis.colony.settings import ColonySettings
 from analysis.errors import AntwalkError, Progress, no_progress
 from analysis.publication.content import Destination, Section
 from analysis.publication.publish import Publication, Published, publish
-from analysis.publication.record import Recipe, listed
+from analysis.publication.record import Recipe
+from analysis.words import listed
 
 TITLE = "Latent behaviours of a colony"
 COMMAND = "colony"

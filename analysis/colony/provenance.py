@@ -17,7 +17,8 @@ from analysis.colony.scenery import Scenery
 from analysis.colony.settings import ColonySettings
 from analysis.errors import AntwalkError
 from analysis.publication.content import Attachment
-from analysis.publication.record import Record, checksum, kept_file, listed
+from analysis.publication.record import Record, checksum, kept_file
+from analysis.words import listed
 
 COUNTS_NAME, PICTURES = "counts.zip", "pictures"
 MOST_HASHED_BYTES = 1 << 30

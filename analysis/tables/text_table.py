@@ -108,9 +108,7 @@ class TextTable:
         lines = (line[:LINE_LENGTH].decode(errors="ignore") for line in io.BytesIO(self._data))
         numbered = enumerate((line.replace("\0", "") for line in islice(lines, 5 * HEAD_ROWS)), 1)
         start = list(islice((pair for pair in numbered if pair[1].strip(' \t\n,;"')), HEAD_ROWS))
-        # Without their digits, the files of one data set look alike and are sniffed once.
-        sample = (_DIGITS.sub("1", line.rstrip("\n"))[:SNIFFED_LENGTH] for _, line in start[-SNIFFED_LINES:])
-        self._separator = separator or _sniff("\n".join(sample))
+        self._separator = separator or separator_of([line for _, line in start])
         rows = (Row(number, _trimmed(self._cells(line))) for number, line in start)
         self.head = [row for row in rows if row.cells]
         """The first rows that are not empty, titles and header included."""
@@ -296,10 +294,22 @@ class TextTable:
 def _as_utf8(data: bytes) -> bytes:
     if data.isascii() and b"\0" not in data:  # spares two copies of a large table
         return data
+    return decoded(data)[0].encode()
+
+
+def decoded(data: bytes) -> tuple[str, str]:
+    """The text and its encoding. Both are empty if no usual encoding fits."""
     from charset_normalizer import from_bytes
 
     readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="")).encode()
+    reading = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
+    return ("", "") if reading is None else (str(reading), reading.encoding)
+
+
+def separator_of(lines: Sequence[str]) -> str:
+    """Without their digits, the files of one data set look alike and are sniffed once."""
+    sample = (_DIGITS.sub("1", line.rstrip("\n"))[:SNIFFED_LENGTH] for line in lines[-SNIFFED_LINES:])
+    return _sniff("\n".join(sample))
 
 
 @lru_cache(maxsize=64)

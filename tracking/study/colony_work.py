@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,6 +11,7 @@ from analysis.colony.counting.settings import PARQUET_ENDINGS, TEXT_ENDINGS, Cou
 from analysis.colony.scenery import Scenery
 from analysis.colony.settings import ColonySettings
 from analysis.errors import AntwalkError
+from analysis.paths import stored_path, whole_path
 from tracking.study.store import Study
 from tracking.video.options import VIDEO_SUFFIXES
 
@@ -32,15 +33,11 @@ class ColonyWork:
 
 
 def read_work(study: Study) -> ColonyWork:
-    return _with_paths(study.settings(ColonyWork), lambda path: os.path.normpath(study.path.parent / path))
+    return _with_paths(study.settings(ColonyWork), partial(whole_path, folder=study.path.parent))
 
 
 def save_work(study: Study, before: ColonyWork, after: ColonyWork) -> None:
-    def relative(path: str) -> str:
-        with suppress(ValueError):  # on Windows, a file on another drive has no relative path
-            path = os.path.relpath(path, study.path.parent)
-        return Path(path).as_posix()
-
+    relative = partial(stored_path, folder=study.path.parent)
     study.edit_settings(_with_paths(before, relative), _with_paths(after, relative))
 
 

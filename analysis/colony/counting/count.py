@@ -67,7 +67,7 @@ def _count_files(paths: list[Path], settings: CountSettings, progress: Progress)
     kept = store.cache_path(paths, settings)
     if colonies := store.recall(kept):
         return colonies
-    tables = open_tables(paths, settings.columns)
+    tables = open_tables(paths, settings.columns, lambda _: progress(0.0))
     used = replace(settings, columns=tables[0][1])
     if len(tables) > 1:
         starts = {}

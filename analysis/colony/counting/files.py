@@ -18,7 +18,7 @@ from analysis.colony.counting.columns import numbered
 from analysis.colony.counting.settings import PARQUET_ENDINGS, TEXT_ENDINGS
 from analysis.errors import AntwalkError
 from analysis.tables.metadata import NUMBER
-from analysis.tables.text_table import ENCODINGS, SEPARATORS
+from analysis.tables.text_table import decoded, separator_of
 
 BATCH_ROWS = 1 << 18
 HEAD_BYTES, BLOCK_BYTES = 1 << 16, 1 << 22
@@ -79,25 +79,20 @@ class DelimitedTable:
     """Text whose encoding, separator and header are told from its start. Every cell is read as text."""
 
     def __init__(self, path: Path) -> None:
-        from charset_normalizer import from_bytes
-
         self.path = path
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
         if len(head) == HEAD_BYTES:  # end on a whole character
             head = head[: head.rfind(b"\n") // 2 * 2] if b"\0" in head else head.rpartition(b"\n")[0] or head
-        readings = from_bytes(head, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
-        reading = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
-        if reading is None or "\0" in str(reading):
+        text, encoding = decoded(head)
+        if not encoding or "\0" in text:
             raise AntwalkError("this is neither a text table nor a Parquet file")
-        self._encoding = codecs.lookup(reading.encoding).name
-        lines = re.split(r"\r\n|\r|\n", str(reading))[:200]
-        for self._separator in SEPARATORS:
-            rows = [self._cells(line) for line in lines]
-            positions = [row for row in rows if len(row) >= 3 and sum(map(_is_number, row)) >= 2]
-            if positions:
-                break
-        else:
+        self._encoding = codecs.lookup(encoding).name
+        lines = re.split(r"\r\n|\r|\n", text)[:200]
+        self._separator = separator_of([line for line in lines if line.strip(' \t,;"')])
+        rows = [self._cells(line) for line in lines]
+        positions = [row for row in rows if len(row) >= 3 and sum(map(_is_number, row)) >= 2]
+        if not positions:
             raise AntwalkError("no rows with a time, x and y were found at the start of the file")
         width = Counter(map(len, positions)).most_common(1)[0][0]
         first = next(i for i, row in enumerate(rows) if len(row) == width and row in positions)

@@ -12,6 +12,7 @@ from analysis.colony.counting.settings import DAY_S, CountSettings
 from analysis.colony.counting.survey import MICRO, Survey
 from analysis.colony.counting.tally import Tally
 from analysis.colony.counts import FOLDS, Counts, Grid
+from analysis.words import counted
 
 UNIX_TIMES_S = 5e8  # seconds beyond this were surely counted from 1970
 
@@ -80,12 +81,12 @@ def _left_out(plan: Plan, tally: Tally, found: Survey, roll: Roll) -> Iterator[s
     }
     for cause, count in causes.items():
         if count:
-            yield f"Left out {_some(count, 'row')} ({float(f'{100 * count / total:.2g}'):g} %) {cause}."
+            yield f"Left out {counted(count, 'row')} ({float(f'{100 * count / total:.2g}'):g} %) {cause}."
     if tally.unheld:
-        yield f"No position was held across {_some(tally.unheld, 'gap')} of over {LONGEST_HOLD_S / 3600:g} h."
+        yield f"No position was held across {counted(tally.unheld, 'gap')} of over {LONGEST_HOLD_S / 3600:g} h."
     if tied := ants["tied"][named].sum():
         yield (
-            f"In {_some(tied, 'row')} an ant is in a second place at the same time. Both places count: "
+            f"In {counted(tied, 'row')} an ant is in a second place at the same time. Both places count: "
             "if these are different ants, check the columns for the colony and the ant."
         )
 
@@ -117,7 +118,3 @@ def _decided(
         )
     if True not in roll.dated and plan.first_period * used.period_s > UNIX_TIMES_S and used.period_s >= DAY_S:
         yield "The times seem to be seconds since 1970, so days begin at midnight UTC."
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (int(count) != 1)}"

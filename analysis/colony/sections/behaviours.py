@@ -15,9 +15,7 @@ from analysis.colony.sections.subject import (
     AREA_NAMES,
     MOST_IN_WORDS,
     Subject,
-    counted,
     file_table,
-    joined,
     paged,
     percent,
     span,
@@ -25,6 +23,7 @@ from analysis.colony.sections.subject import (
 )
 from analysis.publication.content import Cell, Plot, Section, Table
 from analysis.trajectory import Floats
+from analysis.words import counted, joined
 
 MOST_TOP_PLACES, TOP_SHARE = 1000, 0.9
 _SHORT_LABEL = 14  # letters, after which an area's name needs a line of its own

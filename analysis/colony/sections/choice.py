@@ -15,8 +15,9 @@ from analysis.colony.model.held_out import (
 )
 from analysis.colony.results import Curve
 from analysis.colony.sections.draw_points import draw_choice
-from analysis.colony.sections.subject import Subject, counted, file_table, joined, number, percent, span
+from analysis.colony.sections.subject import Subject, file_table, number, percent, span
 from analysis.publication.content import Cell, Plot, Section
+from analysis.words import counted, joined
 
 
 def choice_section(subject: Subject) -> Section:

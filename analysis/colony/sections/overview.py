@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from analysis.colony.counting.settings import DAY_S, CountSettings
 from analysis.colony.counts import Counts
 from analysis.colony.results import ColonyFit
-from analysis.colony.sections.subject import Subject, counted, duration, file_table, span, table
+from analysis.colony.sections.subject import Subject, duration, file_table, span, table
 from analysis.publication.content import Cell, Section
+from analysis.words import counted
 
 KAFSI = (
     "Kafsi M, Braunschweig R, Mersch D, Grossglauser M, Keller L, Thiran P (2016). Uncovering latent "

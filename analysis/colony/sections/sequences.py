@@ -4,17 +4,9 @@ from collections.abc import Iterator, Sequence
 from math import isnan
 
 from analysis.colony.results import Sequences, Transitions
-from analysis.colony.sections.subject import (
-    MOST_IN_WORDS,
-    Subject,
-    counted,
-    file_table,
-    joined,
-    percent,
-    span,
-    table,
-)
+from analysis.colony.sections.subject import MOST_IN_WORDS, Subject, file_table, percent, span, table
 from analysis.publication.content import Cell, Section, Table
+from analysis.words import counted, joined
 
 TITLE = "Sequences of behaviour"
 COMMONEST = 11

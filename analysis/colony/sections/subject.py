@@ -12,6 +12,7 @@ from analysis.colony.counts import FORAGING, NEST, Counts
 from analysis.colony.results import ColonyAnalysis, ColonyFit
 from analysis.colony.scenery import Scenery
 from analysis.publication.content import Cell, Plot, Table
+from analysis.words import joined
 
 MOST_IN_WORDS = 6
 """Of more colonies than this, only the tables give each one's numbers."""
@@ -149,14 +150,6 @@ def short(name: str, most: int = 26) -> str:
     """On one line, without its middle if it is long: names often differ only at their ends."""
     name = " ".join(name.split())
     return name if len(name) <= most else f"{name[: most // 2 - 1]}…{name[-(most // 2) :]}"
-
-
-def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:,.0f} {noun if round(count) == 1 else plural or noun + 's'}"
-
-
-def joined(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def span(values: Iterable[float], text: Callable[[float], str] = "{:g}".format) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from analysis.colony.sections.choice import number_of_behaviours
 from analysis.colony.sections.overview import extent, on_one_period
-from analysis.colony.sections.subject import MOST_IN_WORDS, Subject, joined, percent
+from analysis.colony.sections.subject import MOST_IN_WORDS, Subject, percent
 from analysis.colony.sections.zones import zone_section
+from analysis.words import joined
 
 
 def summary_lines(subject: Subject) -> Iterator[str]:

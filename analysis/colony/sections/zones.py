@@ -17,9 +17,7 @@ from analysis.colony.sections.subject import (
     MOST_IN_WORDS,
     Subject,
     colony_name,
-    counted,
     file_table,
-    joined,
     number,
     paged,
     percent,
@@ -29,6 +27,7 @@ from analysis.colony.sections.subject import (
 )
 from analysis.errors import AntwalkError
 from analysis.publication.content import Cell, Section
+from analysis.words import counted, joined
 
 TITLE = "Time in a zone"
 _MUCH_CUT, _WEAK_R = 0.25, 0.3
