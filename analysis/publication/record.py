@@ -17,7 +17,7 @@ from analysis.words import listed
 
 RECORD_NAME = "record.json"
 FORMAT_VERSION = 1
-_PACKAGES = ("antwalk", "numpy", "scipy", "numba", "pandas", "matplotlib", "fonttools", "pillow", "jinja2")
+_PACKAGES = ("antwalk", "numpy", "scipy", "numba", "pyarrow", "matplotlib", "fonttools", "pillow", "jinja2")
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,8 @@ def _left_out(plan: Plan, tally: Tally, found: Survey, roll: Roll) -> Iterator[s
         if count:
             yield f"Left out {counted(count, 'row')} ({float(f'{100 * count / total:.2g}'):g} %) {cause}."
     if tally.unheld:
-        yield f"No position was held across {counted(tally.unheld, 'gap')} of over {LONGEST_HOLD_S / 3600:g} h."
+        gaps = counted(tally.unheld, "gap")
+        yield f"No position was held across {gaps} of over {LONGEST_HOLD_S / 3600:g} h."
     if tied := ants["tied"][named].sum():
         yield (
             f"In {counted(tied, 'row')} an ant is in a second place at the same time. Both places count: "
