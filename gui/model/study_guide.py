@@ -110,7 +110,8 @@ def _after_tracking(known: list[tuple[Recording, Standing]]) -> StudyStep:
     if doubted := sum(concern(*pair) is not None for pair in known):
         failed = sum(bool(standing.failure) for _, standing in known)
         return StudyStep(
-            f"Look at {_count(doubted)}, the worst first." + f" Tracking failed in {failed}." * bool(failed),
+            f"Look at {_count(doubted)}{', the worst first' * (doubted > 1)}."
+            + f" Tracking failed in {failed}." * bool(failed),
             "review",
             "Review",
         )
