@@ -109,9 +109,7 @@ def unknown_flags(pages):
     for script in ROOT.glob("tests/validation/*.py"):
         known.update(re.findall(r'add_argument\(\s*"(--[\w-]+)"', script.read_text(encoding="utf-8")))
     return [
-        f"{page.name}: {flag}"
-        for page in pages
-        for flag in sorted(set(FLAG.findall(own_text(page))) - known)
+        f"{page.name}: {flag}" for page in pages for flag in sorted(set(FLAG.findall(own_text(page))) - known)
     ]
 
 
