@@ -98,7 +98,7 @@ def _movers(frames: Sequence[Frame], allowed: Callable[[float, float], bool]) ->
         if abs(change) < faintest or len(found[i]) == _SIGHTS_PER_FRAME:
             continue
         sight = sight_at(frames[i], x, y, 1 if change > 0 else -1, 12 * size + 30)
-        if sight and _is_new(sight, greys[i], usuals[i], step):
+        if sight and _is_whole(sight, frames[i]) and _is_new(sight, greys[i], usuals[i], step):
             found[i].append(Mover(Click(frames[i].index, sight.x, sight.y), sight))
             if len(kind := _commonest_kind([*chain(*found)])) >= _SURE:
                 faintest = _OUTVOTED * min(mover.sight.depth for mover in kind)
@@ -133,6 +133,11 @@ def _changes(grey: Bytes, usual: Bytes, step: int) -> list[tuple[int, int, int]]
             strength = peak * (cv2.contourArea(outline) + w + h) ** 0.25
             found.append((strength, (x + column) * step, (y + row) * step, max(w, h) * step))
     return [place[1:] for place in sorted(found, reverse=True)]
+
+
+def _is_whole(sight: Sight, frame: Frame) -> bool:
+    """What the picture's edge cuts may be the tip of something larger, such as a finger."""
+    return min(sight.x, sight.y, frame.width - sight.x, frame.height - sight.y) > sight.animal.length / 2
 
 
 def _is_new(sight: Sight, grey: Bytes, usual: Bytes, step: int) -> bool:

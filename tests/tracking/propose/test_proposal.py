@@ -1,5 +1,6 @@
 import math
 
+import cv2
 import numpy as np
 import pandas as pd
 import pytest
@@ -114,3 +115,15 @@ def test_one_animal_in_each_of_several_arenas(shared_data, tmp_path, capsys):
     starts = [table[["x_px", "y_px"]].iloc[0] for table in tables]
     assert np.abs(np.array(starts) - list(arenas.values())).max() < 10
     assert "Arena 4: no moving animal" in capsys.readouterr().err
+
+
+def test_a_fingertip_at_the_pictures_edge_is_no_animal(tmp_path):
+    path = np.linspace((30, 60), (370, 200), 90)
+    pictures = [np.full((300, 400, 3), 110, np.uint8) for _ in path]
+    for index, (picture, place) in enumerate(zip(pictures, path.round().astype(int).tolist(), strict=True)):
+        cv2.circle(picture, place, 3, (20, 20, 20), -1)
+        if index < 30:
+            cv2.circle(picture, (60 + 8 * index, 299), 18, (250, 250, 250), -1)
+    with Footage(write_lossless(tmp_path / "a.mkv", pictures)) as footage:
+        click = propose(footage, new_recording(footage.video)).recording.tracks[0].click
+    assert math.dist((click.x, click.y), path[click.frame]) < 2
