@@ -91,9 +91,14 @@ def clicked(folder):
     yield from watch.rows("Batch", ours.input, ours.peer)
 
 
+def minutes(folder):
+    study = _study(folder / "study.antwalk", WALK, 2 * CORES, WALK.frames)
+    yield _command(study, WALK, 2 * CORES, f"{WALK.title}, clicked")
+
+
 def unclicked(folder):
     study = _study(folder / "study.antwalk", PROTOCOL, CORES)
     yield _command(study, PROTOCOL, CORES, f"{PROTOCOL.title}, unclicked")
 
 
-CASES = clicked, unclicked
+CASES = clicked, minutes, unclicked
