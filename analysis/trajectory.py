@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Unit = Literal["m", "px"]
+ROW = np.dtype([("frame", "<i8"), ("t", "<f8"), ("xy", "<f8", 2), ("status", "u1"), ("repeat", "?")])
+"""A trajectory's row as studies store it and records checksum it, and so not to be changed."""
+COLUMNS = ROW.names or ()
 
 
 class Status(IntEnum):
@@ -79,6 +82,13 @@ class Trajectory:
 
     def __len__(self) -> int:
         return len(self.t)
+
+    def packed(self) -> NDArray[np.void]:
+        """An array of `ROW`."""
+        rows = np.empty(len(self), ROW)
+        for name in COLUMNS:
+            rows[name] = getattr(self, name)
+        return rows
 
     def rows(self, which: slice | NDArray[np.bool_] | NDArray[np.intp]) -> Self:
         return replace(

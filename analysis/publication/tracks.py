@@ -16,12 +16,10 @@ from analysis.publication.folder import earlier_outputs
 from analysis.publication.record import Record, Source, kept_file, source_at
 from analysis.tables.files import is_table
 from analysis.tables.options import ReadOptions
-from analysis.trajectory import Metadata, Trajectory, Unit
+from analysis.trajectory import COLUMNS, Metadata, Trajectory, Unit
 from analysis.words import listed
 
 COPY_NAME = "tracks.npz"
-_ROW = np.dtype([("frame", "<i8"), ("t", "<f8"), ("xy", "<f8", 2), ("status", "u1"), ("repeat", "?")])
-_FIELDS = ("frame", "t", "xy", "status", "repeat")
 _Label = tuple[str, Unit, Metadata, list[list[float]] | None, str]
 _COPIED_ROWS_PER_S = 700_000
 
@@ -78,9 +76,7 @@ def _visible_files(path: Path) -> list[Path]:
 
 
 def _track_checksum(track: Trajectory) -> str:
-    rows = np.empty(len(track), _ROW)
-    for name in _FIELDS:
-        rows[name] = getattr(track, name)
+    rows = track.packed()
     rows["xy"][np.isnan(rows["xy"])] = np.nan  # processors differ in the sign of a NaN
     return hashlib.sha256(_label(track) + rows.tobytes()).hexdigest()
 
@@ -106,7 +102,7 @@ def copy_of(trajectories: Sequence[Trajectory]) -> Attachment:
 
 
 def _write_copy(trajectories: Sequence[Trajectory], path: Path) -> None:
-    columns = {name: np.concatenate([getattr(track, name) for track in trajectories]) for name in _FIELDS}
+    columns = {name: np.concatenate([getattr(track, name) for track in trajectories]) for name in COLUMNS}
     labels = np.array([_label(track) for track in trajectories])
     ends = np.cumsum([len(track) for track in trajectories])
     np.savez_compressed(path, allow_pickle=False, labels=labels, ends=ends, **columns)
@@ -114,7 +110,7 @@ def _write_copy(trajectories: Sequence[Trajectory], path: Path) -> None:
 
 def read_copy(record: Record, folder: Path) -> list[Trajectory]:
     with np.load(kept_file(record, folder, COPY_NAME, "tracks")) as kept:
-        columns = [np.split(kept[name], kept["ends"][:-1]) for name in _FIELDS]
+        columns = [np.split(kept[name], kept["ends"][:-1]) for name in COLUMNS]
         labels = [msgspec.json.decode(label, type=_Label) for label in kept["labels"].tolist()]
     return [
         Trajectory(name, frame, t, xy, status, repeat, unit, known, np.array(arena) if arena else None, why)

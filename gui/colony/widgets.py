@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from analysis.colony.counts import Counts
+from analysis.words import counted
 from gui.colony.advice import Advice, period_text
 from gui.shell.widgets import button, configured, label
 
@@ -16,7 +17,7 @@ def describe_counts(colonies: Sequence[Counts]) -> str:
     where = f" in {len(colonies)} colonies" * (len(colonies) > 1)
     length = period_text(colonies[0].period_s)
     span = f"day{'s' * (periods != 1)}" if length == "1 day" else f"period{'s' * (periods != 1)} of {length}"
-    return f"{ants:,} ant{'s' * (ants != 1)}{where}, over {periods:,} {span}"
+    return f"{counted(ants, 'ant')}{where}, over {periods:,} {span}"
 
 
 def notes_box() -> QPlainTextEdit:

@@ -175,8 +175,7 @@ class BatchRun(QObject):
             return
         if not self.stopping:  # or else it is waiting for the next batch
             self._waiting.pop(key, None)
-        over = news.kind in ("finished", "failed", "dropped")
-        if over:
+        if news.is_last:
             self._shares.pop(key, None)
             self._tracker.taken.discard(key)
             self.tracked += news.kind == "finished"
@@ -187,7 +186,7 @@ class BatchRun(QObject):
         if news.kind == "set up" and (recording := session.study.recording(key)):
             session.take_saved([recording])
         on_show = session.recording and session.recording.id == key and not session.previewing
-        if over or (on_show and time.monotonic() > self._path_shown + _PATH_EVERY_S):
+        if news.is_last or (on_show and time.monotonic() > self._path_shown + _PATH_EVERY_S):
             self._path_shown = time.monotonic()
             session.reread_run(key)
         if not self._soon.isActive():

@@ -86,7 +86,7 @@ class Batch:
         self._cores, self._spare = usable_cores(), spare_bytes()
         try:
             for news in self._work():
-                if news.kind in ("finished", "failed", "dropped"):
+                if news.is_last:
                     self._done_frames += self._weights.pop(news.recording)
                 running = sum(self._weights[key] * busy.turn.share for key, busy in self._busy.items())
                 self.share = (self._done_frames + running) / self._all_frames

@@ -26,6 +26,11 @@ class News(NamedTuple):
     text: str = ""
     """The cause of a failure."""
 
+    @property
+    def is_last(self) -> bool:
+        """Whether the batch is done with this recording."""
+        return self.kind in ("finished", "failed", "dropped")
+
 
 class Stale(Exception):
     """The recording is no longer the one that the worker was given."""

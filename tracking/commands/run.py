@@ -58,7 +58,7 @@ def _progress(batch: Batch, names: Mapping[str, str], report: Report) -> Iterato
     ended: set[str] = set()
 
     def line(news: News) -> None:
-        if news.kind in ("finished", "failed", "dropped"):
+        if news.is_last:
             ended.add(news.recording)
         if news.kind != "advanced":
             what = {"dropped": "left as it is", "finished": "tracked"}.get(news.kind, news.kind)
@@ -91,7 +91,7 @@ def _progress(batch: Batch, names: Mapping[str, str], report: Report) -> Iterato
             if key not in tasks:
                 tasks[key] = bars.add_task(f"  {names[key]}", total=1)
             bars.update(tasks[key], completed=news.share)
-            if news.kind in ("finished", "failed", "dropped"):
+            if news.is_last:
                 ended.add(key)
                 bars.remove_task(tasks.pop(key))
             if news.kind == "failed":

@@ -19,7 +19,7 @@ import numpy as np
 from analysis.errors import AntwalkError
 from analysis.folders import data_folder
 from analysis.output import staged_file
-from analysis.trajectory import Trajectory
+from analysis.trajectory import COLUMNS, ROW, Trajectory
 from tracking.points import POINT, Points
 from tracking.study.database import connect, named_errors, settle_journal, verified
 from tracking.study.documents import decode, encode, to_json
@@ -28,10 +28,6 @@ from tracking.study.model import Recording
 
 SUFFIX = ".antwalk"
 _RUNS_KEPT = 6
-_IMPORTED_ROW = np.dtype(
-    [("frame", "<i8"), ("t", "<f8"), ("xy", "<f8", 2), ("status", "u1"), ("repeat", "?")]
-)
-
 RemarkKind = Literal["failure", "quality"]
 
 
@@ -176,19 +172,17 @@ class Study:
         """Add recordings that have a track from a table and no video."""
         with self._transaction(write=True) as db:
             for recording, trajectory in imported.items():
-                rows = np.empty(len(trajectory), _IMPORTED_ROW)
-                for name in _IMPORTED_ROW.names or ():
-                    rows[name] = getattr(trajectory, name)
+                data = trajectory.packed().tobytes()
                 self._add(db, [recording])
-                row = (recording.id, trajectory.unit, rows.tobytes(), zlib.crc32(rows.tobytes()))
+                row = (recording.id, trajectory.unit, data, zlib.crc32(data))
                 db.execute("INSERT INTO imported VALUES (?, ?, ?, ?)", row)
 
     def imported(self, recording: Recording) -> Trajectory:
         with self._transaction() as db:
             query = "SELECT unit, data, crc FROM imported WHERE recording = ?"
             unit, data, crc = db.execute(query, [recording.id]).fetchone()
-            rows = np.frombuffer(verified(data, crc), _IMPORTED_ROW)
-        frame, t, xy, status, repeat = (rows[name].copy() for name in _IMPORTED_ROW.names or ())
+            rows = np.frombuffer(verified(data, crc), ROW)
+        frame, t, xy, status, repeat = (rows[name].copy() for name in COLUMNS)
         return Trajectory(recording.name, frame, t, xy, status, repeat, unit, recording.tracks[0].metadata)
 
     def settings(self, kind: type[_Settings]) -> _Settings:

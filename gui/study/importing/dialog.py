@@ -7,6 +7,7 @@ from analysis.tables.foreign.formats import ANY_TABLE
 from analysis.tables.foreign.reader import Y_UNSURE
 from analysis.tables.options import NotATrack, Question, ReadOptions, Unread
 from analysis.tables.sources import Stack
+from analysis.words import counted
 from gui.shell.dialogs import show_error
 from gui.shell.widgets import label, plain_tip
 from gui.study.importing.choices import Choices
@@ -138,9 +139,7 @@ class ImportDialog(QDialog):
             sheets = len(self._stack.sheets) > 1 and not trial.options.sheet
             where = " in the first sheet" if sheets else " in the first file" * several
             longest = max(track.t[-1] - track.t[0] for track in reading.tracks)
-            outcome = [
-                f"{count:,} track{'s' * (count > 1)}{where}, lasting {'up to ' * (count > 1)}{longest:,.1f} s"
-            ]
+            outcome = [f"{counted(count, 'track')}{where}, lasting {'up to ' * (count > 1)}{longest:,.1f} s"]
         taken = "; ".join(part for part in reading.taken if part != Y_UNSURE)
         cause = (
             error.cause if isinstance(error, Unread) else str(error or "").removeprefix(f"{self._first}: ")
