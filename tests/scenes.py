@@ -47,8 +47,8 @@ def errors(points, truth_px):
 def write_lossless(path, pictures, fps=25, key_interval=12):
     with av.open(str(path), "w") as container:
         stream = container.add_stream("ffv1", fps, {"g": str(key_interval)})
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = "bgr0"
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
+        stream.codec_context.pix_fmt = "bgr0"
         for picture in pictures:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())

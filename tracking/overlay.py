@@ -84,9 +84,9 @@ def _add_stream(container: av.container.OutputContainer, video: Video) -> av.Vid
     rate = Fraction(video.rate).limit_denominator(1001) or Fraction(1, 1000)
     stream = container.add_stream("libx264", rate, dict(ENCODER))
     assert isinstance(stream, av.VideoStream)
-    stream.width, stream.height = video.width + video.width % 2, video.height + video.height % 2
-    stream.pix_fmt, stream.time_base = "yuv420p", TICK
     codec = stream.codec_context
+    codec.width, codec.height = video.width + video.width % 2, video.height + video.height % 2
+    codec.pix_fmt, stream.time_base = "yuv420p", TICK
     codec.time_base, codec.thread_type = TICK, "FRAME"
     codec.colorspace, codec.color_range = BT601, LIMITED_RANGE  # what OpenCV converts to
     codec.color_primaries = codec.color_trc = BT709

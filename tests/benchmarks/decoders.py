@@ -29,7 +29,7 @@ def decode(path, frames=None, threads=0):
     """Decode a video of constant rate, or these of its frames, and do nothing with the pictures."""
     with av.open(str(path)) as container:
         stream = container.streams.video[0]
-        stream.thread_type, stream.thread_count = "AUTO", threads
+        stream.codec_context.thread_type, stream.codec_context.thread_count = "AUTO", threads
         tick = 1 / stream.average_rate / stream.time_base
         if frames:
             container.seek(stream.start_time + int(frames.start * tick), stream=stream)

@@ -76,10 +76,10 @@ def ultra_hd(folder):
 
 def _transcode(source, target):
     with av.open(str(source)) as given, av.open(str(target), "w") as container:
-        old = given.streams.video[0]
+        old = given.streams.video[0].codec_context
         stream = container.add_stream("libx264", 25, dict(ENCODER), width=old.width, height=old.height)
-        stream.thread_type = old.thread_type = "FRAME"
-        for frame in given.decode(old):
+        stream.codec_context.thread_type = old.thread_type = "FRAME"
+        for frame in given.decode(video=0):
             frame.pict_type = av.video.frame.PictureType.NONE
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

@@ -136,8 +136,8 @@ def _encode(scene: Scene, pictures: Iterable[Picture], path: Path) -> None:
         rate = Fraction(scene.fps).limit_denominator(1001)
         stream = container.add_stream("libx264", rate, options)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height, stream.pix_fmt = scene.width, scene.height, "yuv420p"
         codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = scene.width, scene.height, "yuv420p"
         codec.colorspace, codec.color_range = BT709, LIMITED_RANGE
         codec.thread_type = "FRAME"  # one slice to a frame, as cameras write
         for index, picture in enumerate(pictures):

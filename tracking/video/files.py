@@ -56,9 +56,7 @@ def open_video(paths: Sequence[Path]) -> tuple[InputContainer, av.VideoStream]:
         if path.stat().st_size == 0:
             raise AntwalkError(f"{path}: the file is empty")
         source = f"file:{path.absolute()}" if len(paths) == 1 else _Joined(paths)
-        container = av.open(
-            source, "r", container_options=dict(_LOCAL_ONLY), metadata_errors="replace", buffer_size=1 << 18
-        )
+        container = av.open(source, "r", container_options=dict(_LOCAL_ONLY), buffer_size=1 << 18)
     except (FileNotFoundError, PermissionError) as error:
         raise AntwalkError(f"{path}: {error.strerror}") from error
     except (av.FFmpegError, OSError) as error:

@@ -31,8 +31,8 @@ def write(path, pictures, codec="libx264", options=None, *, rate=25, stamps=None
     tick = tick or 1 / Fraction(rate)
     with av.open(f"file:{path}", "w", format=more.get("format"), options=more.get("muxer")) as container:
         stream = container.add_stream(codec, rate, options=dict(options or {}))
-        stream.width, stream.height = frames[0].width, frames[0].height
-        stream.pix_fmt = more.get("pix_fmt", "yuv420p")
+        stream.codec_context.width, stream.codec_context.height = frames[0].width, frames[0].height
+        stream.codec_context.pix_fmt = more.get("pix_fmt", "yuv420p")
         stream.codec_context.time_base = tick
         stream.codec_context.thread_count = 1
         for name, value in more.get("context", {}).items():

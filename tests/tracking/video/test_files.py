@@ -212,3 +212,10 @@ def test_a_hole_in_the_file_shifts_no_time(tmp_path, suffix):
         assert frames[-1].time == pytest.approx(95 / 25)
         assert all(np.array_equal(frame.grey(), sound[round(frame.time * 25)]) for frame in frames)
         assert video.problems
+
+
+def test_tags_that_are_not_utf8_do_not_keep_a_video_shut(tmp_path):
+    path = write_numbered(tmp_path / "a.avi", 5, "mpeg4", None)
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"caf\xe9"))
+    with Video(path) as video:
+        assert_exact(video, range(5))

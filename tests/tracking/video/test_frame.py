@@ -105,8 +105,8 @@ def test_colours_come_back(tmp_path, suffix, codec, name, colourspace, colour_ra
     path = write(tmp_path / f"a.{suffix}", [picture], codec, options, pix_fmt=name, context=context)
     with Video(path) as video, av.open(str(path)) as container:
         frame = video.frame(0)
-        accurate = ("scale", "flags=accurate_rnd+full_chroma_int+neighbor"), ("format", "rgb24")
-        theirs = filtered(next(container.decode()), *accurate).to_ndarray()
+        accurate = "flags=accurate_rnd+full_chroma_int+neighbor:in_chroma_loc=center"
+        theirs = filtered(next(container.decode()), ("scale", accurate), ("format", "rgb24")).to_ndarray()
     for ours in (whole(frame), frame.rgb()):
         assert np.abs(ours.astype(int) - theirs).max() <= 2
         assert np.abs(ours.astype(int) - truth).mean() < 1.2
