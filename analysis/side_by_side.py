@@ -1,15 +1,32 @@
-"""Running jobs that release the interpreter's lock on all cores, under one progress report."""
+"""Running jobs that release the interpreter's lock on several cores."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
 from typing import TypeVar
 
 from analysis.errors import Cancelled, Progress
 
 Result = TypeVar("Result")
+CORES = os.cpu_count() or 1
 _MOST_THREADS = 8
+
+
+def ahead(jobs: Iterable[Callable[[], Result]], threads: int, lead: int = 3) -> Generator[Result, None, None]:
+    """The jobs' results in order, worked out up to `lead` jobs ahead. Closing it ends its threads."""
+    pool = ThreadPoolExecutor(threads, "ahead")
+    coming: deque[Future[Result]] = deque()
+    try:
+        for job in jobs:
+            coming.append(pool.submit(job))
+            if len(coming) > lead:
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def side_by_side(jobs: Sequence[Callable[[Progress], Result]], progress: Progress) -> list[Result]:
@@ -30,7 +47,7 @@ def side_by_side(jobs: Sequence[Callable[[Progress], Result]], progress: Progres
 
     progress(0.0)
     # The spare thread fills the waits for the lock, and keeps an odd job from running alone at the end.
-    with ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, _MOST_THREADS)) as pool:
+    with ThreadPoolExecutor(min(CORES + 1, _MOST_THREADS)) as pool:
         running = [pool.submit(run, i) for i in range(len(jobs))]
         try:
             while wait(running, timeout=0.05).not_done:

@@ -1,5 +1,6 @@
-"""Counts and lists in sentences."""
+"""Counts and lists in sentences, and the order of names."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -16,3 +17,8 @@ def listed(names: Sequence[object], most: int = 5) -> str:
     """As in "a, b and 7 more"."""
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(map(str, names[:most])) + rest
+
+
+def natural(name: str) -> tuple[list[str | int], str]:
+    """A sort key that puts ant2 before ant10."""
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", name))], name

@@ -4,7 +4,6 @@ Each kind of merge keeps its candidates in a tournament heap, and a merge revise
 """
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,6 +12,7 @@ from analysis.segmentation.compiled import inner, loop
 from analysis.segmentation.cuts import best_cut, fit, take, whole_error, working_space
 from analysis.segmentation.lanes import lane
 from analysis.segmentation.walk import Flags, Indices
+from analysis.side_by_side import CORES
 from analysis.trajectory import Floats
 
 LEVELS = 2**20
@@ -49,7 +49,7 @@ def in_pieces(xy: Floats, bounds: Indices, epsilon: float) -> tuple[Indices, Flo
         first, ends = bottom_up(part, np.unique(np.clip(bounds - start, 0, len(part))), epsilon)
         return first[:-1] + start, ends
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         firsts, ends = zip(*pool.map(piece, range(0, len(xy), _PIECE)), strict=True)
     return np.append(np.concatenate(firsts), len(xy)), np.concatenate(ends)
 

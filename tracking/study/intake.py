@@ -1,6 +1,5 @@
 """Turning paths into recordings. This is work for a worker's thread."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from analysis.errors import AntwalkError, Progress
 from analysis.paths import is_hidden
+from analysis.side_by_side import CORES
 from analysis.tables.files import is_table
 from analysis.tables.options import AS_WRITTEN, Question, ReadOptions
 from analysis.tables.sources import WAITS, Gathered, Stack, gather_tracks, read_stack
@@ -120,7 +120,7 @@ def take_in_videos(
     sources: Sequence[Source], fps: float | None, progress: Progress, intake: Intake
 ) -> Intake:
     """On several threads, as most of the time goes to the disk and the demuxer. The order is kept."""
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), thread_name_prefix="antwalk")
+    pool = ThreadPoolExecutor(min(CORES, _MOST_THREADS), thread_name_prefix="antwalk")
     try:
         for done, opened in enumerate(pool.map(partial(_open, fps=fps), sources)):
             if isinstance(opened, RateUnknown):

@@ -1,31 +1,20 @@
-"""Work done a few items ahead, on several cores."""
+"""Decoding a few pictures ahead, on as many cores as this process may use."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
+from analysis.side_by_side import CORES, ahead
 from tracking.video import effort
 
 Result = TypeVar("Result")
-_WORKERS = min(os.cpu_count() or 1, 6)
+_MOST_THREADS = 6
 
 
 def map_ahead(function: Callable[[int], Result], items: Iterable[int]) -> Generator[Result, None, None]:
     """Like `map`. Only a few results are held at once, and closing it ends its threads."""
-    workers = min(effort.threads or _WORKERS, _WORKERS)
-    if workers == 1:
+    threads = min(effort.threads or CORES, CORES, _MOST_THREADS)
+    if threads == 1:
         yield from map(function, items)
-        return
-    pool = ThreadPoolExecutor(workers, "decode")
-    pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    else:
+        yield from ahead((partial(function, item) for item in items), threads, 2 * threads)

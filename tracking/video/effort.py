@@ -1,6 +1,6 @@
 """How many threads this process decodes with, and a sign that it is getting on."""
 
-import os
+from analysis.side_by_side import CORES
 
 _BURST_PIXELS, _LONGEST_BURST = 9_000_000, 16
 
@@ -20,4 +20,4 @@ def burst(pixels: int) -> int:
 
 def threads_for(pixels: int) -> int:
     """Enough to have a whole burst under way while the caller has its turn. With 0, FFmpeg chooses."""
-    return burst(pixels) if burst(pixels) > (os.cpu_count() or 1) else 0
+    return burst(pixels) if burst(pixels) > CORES else 0

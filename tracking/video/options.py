@@ -1,10 +1,10 @@
 """Which files are recordings, and the choices in reading one. Quick to import."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.errors import AntwalkError
+from analysis.words import natural
 
 VIDEO_SUFFIXES = (
     *(".mp4", ".m4v", ".mov", ".3gp", ".avi", ".mts", ".m2ts", ".m2t", ".ts", ".mkv", ".webm", ".wmv"),
@@ -38,6 +38,4 @@ def is_video(path: Path) -> bool:
 
 
 def natural_order(path: Path) -> list[str | int]:
-    """A sort key that puts `frame2` before `frame10`."""
-    pieces = re.split(r"(\d+)", str(path).casefold())
-    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
+    return natural(str(path).casefold())[0]

@@ -2,11 +2,10 @@
 
 import math
 import zlib
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from itertools import islice, repeat
-from typing import Any, NamedTuple, TypeVar
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,13 +17,13 @@ from analysis.colony.counting.files import BATCH_ROWS, Table, naming
 from analysis.colony.counting.settings import DAY_S, FILE_NAME, Columns
 from analysis.colony.counts import FORAGING, NEST
 from analysis.errors import AntwalkError
+from analysis.side_by_side import ahead
 from analysis.trajectory import Floats, Trajectory
 
 UNNAMED = "colony"
 AREAS = (NEST, FORAGING)
 AREA_CODES = {"": -1, "na": -1, NEST: 0, "nest area": 0, FORAGING: 1, "foraging area": 1, "forage": 1}
 Codes = NDArray[np.int32]
-Result = TypeVar("Result")
 
 
 class Batch(NamedTuple):
@@ -77,16 +76,6 @@ class Roll:
     def seed(self, number: int) -> int:
         """A number that depends on the ant's name alone."""
         return zlib.crc32(self.names[number][1].encode(errors="replace"))
-
-
-def ahead(jobs: Iterator[Callable[[], Result]], threads: int) -> Generator[Result, None, None]:
-    """The jobs' results in order, worked out on other threads while the caller works."""
-    with ThreadPoolExecutor(threads) as pool:
-        coming = [pool.submit(job) for job in islice(jobs, 3)]
-        while coming:
-            result = coming.pop(0).result()
-            coming += [pool.submit(job) for job in islice(jobs, 1)]
-            yield result
 
 
 def read_ahead(batches: Batches) -> Batches:

@@ -4,11 +4,14 @@ import codecs
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -17,10 +20,14 @@ import pyarrow.parquet as pq
 from analysis.colony.counting.columns import numbered
 from analysis.colony.counting.settings import PARQUET_ENDINGS, TEXT_ENDINGS
 from analysis.errors import AntwalkError
+from analysis.side_by_side import CORES, ahead
 from analysis.tables.metadata import NUMBER
 from analysis.tables.text_table import decoded, separator_of
+from analysis.words import natural
 
 BATCH_ROWS = 1 << 18
+LARGEST_GROUP, _MOST_READERS = 1 << 20, 3
+"""Row groups of up to this size, which is what pyarrow writes, are read whole and side by side."""
 HEAD_BYTES, BLOCK_BYTES = 1 << 16, 1 << 22
 
 Stretches = Iterator[tuple[pa.RecordBatch, float]]
@@ -37,11 +44,6 @@ def naming(path: Path) -> Iterator[None]:
     except (AntwalkError, OSError, csv.Error, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or " ".join(str(error).split())[:300]
         raise AntwalkError(f"{path}: {cause}") from error
-
-
-def natural(name: str) -> tuple[list[str | int], str]:
-    """Sorts ant2 before ant10."""
-    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", name))], name
 
 
 def table_paths(paths: Sequence[Path]) -> list[Path]:
@@ -68,11 +70,26 @@ class ParquetTable:
 
     def read(self, names: list[str], labels: Sequence[str] = (), rows: int = BATCH_ROWS) -> Stretches:
         """`labels` are columns with few different values."""
-        with pq.ParquetFile(self.path, read_dictionary=labels, buffer_size=1 << 16, pre_buffer=False) as file:
-            done = 0
-            for batch in file.iter_batches(rows, columns=names):
+        about, done = pq.read_metadata(self.path), 0
+        sizes = [about.row_group(group).num_rows for group in range(about.num_row_groups)]
+
+        def batches(groups: Sequence[int] | None) -> Iterator[pa.RecordBatch]:
+            with pq.ParquetFile(
+                self.path, metadata=about, read_dictionary=labels, buffer_size=1 << 16, pre_buffer=False
+            ) as file:
+                yield from file.iter_batches(rows, groups, names, use_threads=groups is None)
+
+        parts: Generator[list[pa.RecordBatch], None, None]
+        if rows == BATCH_ROWS and max(sizes, default=0) <= LARGEST_GROUP:  # quicker than a thread to a column
+            runs = np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(np.cumsum(sizes) // rows)) + 1)
+            threads = min(CORES, _MOST_READERS)
+            parts = ahead((partial(list, batches(run.tolist())) for run in runs), threads, threads + 1)
+        else:
+            parts = ([batch] for batch in batches(None))
+        with closing(parts):
+            for batch in chain.from_iterable(parts):
                 done += batch.num_rows
-                yield batch, done / file.metadata.num_rows
+                yield batch, done / about.num_rows
 
 
 class DelimitedTable:

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.colony.counting.batches import Batch, Batches, ahead
+from analysis.colony.counting.batches import Batch, Batches
 from analysis.colony.counting.sums import Ints
 from analysis.colony.counting.survey import LATEST_S, Records, row_at
 from analysis.colony.counting.values import NO_OFFSET
 from analysis.errors import Progress
 from analysis.segmentation.compiled import inner, loop
+from analysis.side_by_side import ahead
 from analysis.trajectory import Floats
 
 PILES = 4096

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from analysis.colony.counting import choices
 from analysis.colony.counting.batches import Roll
-from analysis.colony.counting.files import natural
 from analysis.colony.counting.settings import CountSettings
 from analysis.colony.counting.survey import MICRO, Survey, Unsuitable
 from analysis.trajectory import Floats
+from analysis.words import natural
 
 MOST_CELLS = 250_000
 FENCED_PER_CELL = 40  # the fences enclose more cells than the ants visit, but not without limit

@@ -109,9 +109,13 @@ def _times(column: pa.Array) -> Times:
 
 
 def _seconds(ticks: pa.Array, per_second: float) -> Floats:
+    whole = (ticks.fill_null(0) if ticks.null_count else ticks).to_numpy()
     if per_second > 1e6:  # nanoseconds since 1970 have more digits than a float
-        ticks, per_second = pc.divide(ticks, 1000), 1e6
-    return _floats(ticks) / per_second
+        whole, per_second = whole // 1000, 1e6
+    seconds = whole / per_second
+    if ticks.null_count:
+        seconds[ticks.is_null().to_numpy(zero_copy_only=False)] = np.nan
+    return seconds
 
 
 def _offsets(column: pa.Array) -> Floats:

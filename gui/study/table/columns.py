@@ -1,13 +1,13 @@
 """What each column shows of an animal, and how it sorts."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
 from analysis.tables.metadata import FIELDS, NUMBER, all_fields, number_text, to_float
+from analysis.words import natural
 from gui.model.workspace import Workspace
 from gui.study.table.states import MARKS, state_of
 from tracking.study.model import Recording, Track
@@ -22,7 +22,6 @@ FIELD_WORDS = {
     "individual": ("Individual", "The ant's number or name on that day."),
 }
 NAME, STATUS = 0, 1
-_DIGITS = re.compile(r"(\d{1,18})")
 _texts = lru_cache(maxsize=1 << 14)(all_fields)
 _STATE_ORDER = {name: place for place, name in enumerate(MARKS)}
 
@@ -49,9 +48,7 @@ def _natural(text: str) -> tuple[int, Any] | None:
     """Numbers by their size, and then names, with `ant2` before `ant10`."""
     if NUMBER.fullmatch(text):
         return 0, to_float(text)
-    pieces: list[Any] = _DIGITS.split(text.casefold())
-    pieces[1::2] = map(int, pieces[1::2])
-    return (1, tuple(pieces)) if text else None
+    return (1, natural(text.casefold())[0]) if text else None
 
 
 def words_for(field: str) -> tuple[str, str]:
