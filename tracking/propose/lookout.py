@@ -6,20 +6,23 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tracking.colour.clutter import Clutter, centred_box
+from tracking.colour.clutter import Box, Clutter, centred_box
 from tracking.colour.mask import ColourMask, Pixels
-from tracking.colour.settings import Click, MaskSettings
+from tracking.colour.settings import MaskSettings
 from tracking.colour.spots import Body
-from tracking.colour.tone import Tone
+from tracking.colour.tone import Tone, Values
 from tracking.follow.judge import Judge
 from tracking.follow.memory import Memory
 from tracking.follow.scout import Scout
+from tracking.propose.movers import Mover, median_of_three
+from tracking.propose.solitude import Solitude
 from tracking.video.frame import Frame
 
 _SIZES = (0.4, 2.3)  # wide enough for the male and the female
 _FAINTEST = 0.28  # of the animal's depth; most creases of the hand are fainter
 _FOREIGN = 0.12  # of the animal's depth: a difference from the empty arena
 _SURROUNDINGS = 8  # animal lengths
+_PLAINER = 0.6
 
 
 class Footing(NamedTuple):
@@ -32,16 +35,20 @@ class Footing(NamedTuple):
 class Lookout:
     """Knows one kind of animal, and the arena as `samples` show it where none of them has an animal."""
 
-    def __init__(self, samples: Sequence[Frame], settings: MaskSettings, example: Click) -> None:
+    def __init__(
+        self, samples: Sequence[Frame], settings: MaskSettings, mover: Mover, solitude: Solitude
+    ) -> None:
         assert settings.animal is not None
         tone, animal, grid = Tone.of(settings), settings.animal, samples[0].grid_size(settings.step)
         clutter = Clutter(samples, (), tone, animal)
+        example = mover.click
+        self._samples, self._sight, self._solitude = samples, mover.sight, solitude
         self.length = animal.length
         self._scout = Scout(samples, (), tone, animal)
         self._judge = Judge(ColourMask(settings, grid, clutter), Memory(example.x, example.y, missed=1))
         self._judge.learn(next(f for f in samples if f.index == example.frame), example.x, example.y)
         self._step, self._grid, self._depth = settings.step, grid, tone.depth
-        self._late = samples[-3:]  # the brush has gone by then
+        self._late = samples[-3:]  # the brush has gone by then, or at least by the last
 
     def animals(self, frame: Frame) -> list[Body]:
         """Each animal that stands apart, the clearest first."""
@@ -54,11 +61,14 @@ class Lookout:
                 bodies.append(find.body)
         return bodies
 
+    def alone(self, frame: Frame, body: Body) -> bool:
+        """Whether it has come there by itself, which no mark on a hand has."""
+        return self._solitude.alone(frame, self._sight._replace(x=body.x, y=body.y), self._samples)
+
     def footing(self, frame: Pixels, body: Body) -> Footing:
         step = self._step
         box = centred_box(body.x, body.y, round(_SURROUNDINGS * self.length / step), step, self._grid)
-        usual = np.median([late.window(*box, step) for late in self._late], axis=0)
-        change = cv2.blur((frame.window(*box, step) - usual).astype(np.float32), (3, 3))
+        change = cv2.blur(frame.window(*box, step) - self._empty(box), (3, 3))
         foreign = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2) > _FOREIGN * self._depth
         length, width = (axis / step / 2 for axis in body.axes)
         centre = body.x / step - box.x, body.y / step - box.y
@@ -76,3 +86,15 @@ class Lookout:
         leads_out = joined[[0, -1]].any() or joined[:, [0, -1]].any()
         large = joined.sum() > (2 if leads_out else 4) * own.sum()
         return Footing(bool(large and touching > 0.55), bool(large and touching > 0.1))
+
+    def _empty(self, box: Box) -> Values:
+        """The arena as it usually is in the end, or as it last is if something large has left by then."""
+        late = [frame.window(*box, self._step) for frame in self._late]
+        usual = median_of_three(*late) if len(late) == 3 else cv2.addWeighted(late[0], 0.5, late[-1], 0.5, 0)
+        plainer = _unevenness(late[-1]) < _PLAINER * _unevenness(usual)
+        return (late[-1] if plainer else usual).astype(np.float32)
+
+
+def _unevenness(rgb: np.ndarray) -> float:
+    mean, deviation = cv2.meanStdDev(rgb)
+    return float(deviation.sum() / (mean.sum() + 60))

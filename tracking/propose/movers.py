@@ -9,11 +9,12 @@ import cv2
 import numpy as np
 
 from analysis.errors import Progress
-from tracking.colour.clutter import centred_box
+from tracking.colour.clutter import Box, centred_box
 from tracking.colour.settings import Click
 from tracking.colour.setup import Sight, sight_at
 from tracking.colour.tone import Bytes, Tone
 from tracking.footage import Footage, is_blank
+from tracking.propose.solitude import Solitude
 from tracking.video.frame import Frame
 
 FIRST_LOOK = 9
@@ -21,6 +22,8 @@ _CLOSEST_LOOK_S = 2.0
 _FAINTEST = 10  # levels of 255
 _TRIES, _SIGHTS_PER_FRAME = 6, 3
 _SURE, _OUTVOTED = 3, 0.25  # after so many sights of one kind, a change this much fainter cannot outvote it
+_ELBOW_ROOM = 0.075  # of the picture's shorter side
+_CROWD = 5  # so many times a change's own area, within that room
 _LIGHT_GRID = (32, 18)
 
 
@@ -29,7 +32,16 @@ class Mover(NamedTuple):
     sight: Sight
 
 
-def find_movers(footage: Footage, allowed: Callable[[float, float], bool], progress: Progress) -> list[Mover]:
+class _Change(NamedTuple):
+    x: int
+    y: int
+    size: int
+    crowded: bool
+
+
+def find_movers(
+    footage: Footage, allowed: Callable[[float, float], bool], solitude: Solitude, progress: Progress
+) -> list[Mover]:
     """Sights of one kind of animal, each at a new place, the most typical first. Empty if none moves."""
     movers: list[Mover] = []
     followed: list[Mover] = []
@@ -38,7 +50,9 @@ def find_movers(footage: Footage, allowed: Callable[[float, float], bool], progr
         frames = [frame for frame in footage.stills(indices) if not is_blank(frame)]
         known = {mover.click.frame for mover in movers}
         if len(frames) > 1:
-            movers.extend(mover for mover in _movers(frames, allowed) if mover.click.frame not in known)
+            movers.extend(
+                mover for mover in _movers(frames, allowed, solitude) if mover.click.frame not in known
+            )
         return _commonest_kind(movers)
 
     rounds = list(_rounds(footage))
@@ -78,7 +92,9 @@ def _rounds(footage: Footage) -> Iterator[list[int]]:
     yield [indices[0], indices[len(indices) // 2], indices[-1]]  # far apart, for a slow animal
 
 
-def _movers(frames: Sequence[Frame], allowed: Callable[[float, float], bool]) -> list[Mover]:
+def _movers(
+    frames: Sequence[Frame], allowed: Callable[[float, float], bool], solitude: Solitude
+) -> list[Mover]:
     """In the order of the frames, and in each the strongest change first."""
     step = math.ceil(max(frames[0].width, frames[0].height) / 2600)
     greys = [np.ascontiguousarray(frame.grey(step)) for frame in frames]
@@ -88,17 +104,22 @@ def _movers(frames: Sequence[Frame], allowed: Callable[[float, float], bool]) ->
     for i, grey in enumerate(greys):
         # Only its neighbours in time say what is usual, as a hand may be there for most of the recording.
         middle = min(max(i, 1), len(greys) - 2)
-        usuals.append(_median(*greys[middle - 1 : middle + 2]) if len(greys) > 2 else greys[1 - i])
-        places = [place for place in _changes(grey, usuals[i], step) if allowed(*place[:2])]
+        usuals.append(median_of_three(*greys[middle - 1 : middle + 2]) if len(greys) > 2 else greys[1 - i])
+        places = [place for place in _changes(grey, usuals[i], step) if allowed(place.x, place.y)]
         changes += [(rank, i, *place) for rank, place in enumerate(places[:_TRIES])]
     found: list[list[Mover]] = [[] for _ in frames]
     faintest = 0.0
-    for _, i, x, y, size in sorted(changes):
+    for _, i, x, y, size, crowded in sorted(changes):
         change = int(greys[i][y // step, x // step]) - int(usuals[i][y // step, x // step])
-        if abs(change) < faintest or len(found[i]) == _SIGHTS_PER_FRAME:
+        if abs(change) < faintest or (faintest and crowded) or len(found[i]) == _SIGHTS_PER_FRAME:
             continue
         sight = sight_at(frames[i], x, y, 1 if change > 0 else -1, 12 * size + 30)
-        if sight and _is_whole(sight, frames[i]) and _is_new(sight, greys[i], usuals[i], step):
+        if (
+            sight
+            and _is_whole(sight, frames[i])
+            and _is_new(sight, greys[i], usuals[i], step)
+            and solitude.alone(frames[i], sight, frames)
+        ):
             found[i].append(Mover(Click(frames[i].index, sight.x, sight.y), sight))
             if len(kind := _commonest_kind([*chain(*found)])) >= _SURE:
                 faintest = _OUTVOTED * min(mover.sight.depth for mover in kind)
@@ -115,24 +136,30 @@ def _relit(grey: Bytes, light: np.ndarray) -> Bytes:
     return np.asarray(cv2.blur(cv2.multiply(grey, cv2.resize(gain, grey.shape[::-1]), scale=1 / 64), (2, 2)))
 
 
-def _median(a: Bytes, b: Bytes, c: Bytes) -> Bytes:
+def median_of_three(a: Bytes, b: Bytes, c: Bytes) -> Bytes:
     return np.maximum(np.minimum(a, b), np.minimum(np.maximum(a, b), c))
 
 
-def _changes(grey: Bytes, usual: Bytes, step: int) -> list[tuple[int, int, int]]:
-    """Place and size of each patch that differs from the usual picture, the strongest first."""
+def _changes(grey: Bytes, usual: Bytes, step: int) -> list[_Change]:
+    """Each patch that differs from the usual picture, the strongest first.
+
+    One in a crowd counts for less, or the marks on a hand would take all the tries.
+    """
     change = cv2.absdiff(grey, usual)
     threshold = max(_FAINTEST, 8 * float(change[::8, ::8].mean(dtype=np.float32).clip(0, 3)))
+    changed = (change > threshold).view(np.uint8)
     found = []
-    for outline in cv2.findContours(
-        (change > threshold).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )[0]:
-        x, y, w, h = cv2.boundingRect(outline)
+    for outline in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        box = x, y, w, h = Box(*cv2.boundingRect(outline))
         if w * h >= 4 and max(w, h) < min(grey.shape) / 2.5:
-            _, peak, _, (column, row) = cv2.minMaxLoc(change[y : y + h, x : x + w])
-            strength = peak * (cv2.contourArea(outline) + w + h) ** 0.25
-            found.append((strength, (x + column) * step, (y + row) * step, max(w, h) * step))
-    return [place[1:] for place in sorted(found, reverse=True)]
+            _, peak, _, (column, row) = cv2.minMaxLoc(change[box.slices])
+            around = box.grown(max(3 * w, 3 * h, round(_ELBOW_ROOM * min(grey.shape))), grey.shape[::-1])
+            crowd = cv2.countNonZero(changed[around.slices]) / cv2.countNonZero(changed[box.slices]) / _CROWD
+            strength = peak * (cv2.contourArea(outline) + w + h) ** 0.25 / max(crowd, 1)
+            found.append(
+                (strength, _Change((x + column) * step, (y + row) * step, max(w, h) * step, crowd > 1))
+            )
+    return [place for _, place in sorted(found, reverse=True)]
 
 
 def _is_whole(sight: Sight, frame: Frame) -> bool:

@@ -17,6 +17,7 @@ from tracking.footage import Footage, is_blank
 from tracking.propose.corners import propose_corners
 from tracking.propose.lookout import Lookout
 from tracking.propose.movers import FIRST_LOOK, Mover, evenly, find_movers
+from tracking.propose.solitude import Solitude
 from tracking.propose.span import Census, Inside, first_steps, last_step
 from tracking.study.model import Arena, Recording, Track
 
@@ -50,8 +51,9 @@ def propose(
     within = whole if within is None else within
     counts = animals if isinstance(animals, Sequence) else [animals] * len(recording.arenas)
     regions = [partial(allows, arena.regions, recording.picture) for arena in recording.arenas]
+    solitude = Solitude()
     movers = find_movers(
-        footage, lambda x, y: any(r(x, y) for r in regions), lambda done: progress(0.4 * done)
+        footage, lambda x, y: any(r(x, y) for r in regions), solitude, lambda done: progress(0.4 * done)
     )
     if not movers:
         raise NoAnimal(f"{footage.video.paths[0]}: no moving animal was found")
@@ -63,7 +65,7 @@ def propose(
     sighted = [mover.click.frame for mover in movers[:FIRST_LOOK]]
     samples = footage.stills({*sighted, *(index for index in looked if index >= first_seen)})
     samples = [frame for frame in samples if not is_blank(frame)]
-    lookout = Lookout(samples, kind, typical.click)
+    lookout = Lookout(samples, kind, typical, solitude)
 
     corners = (
         propose_corners(samples, [(m.click.x, m.click.y) for m in movers]) if len(regions) == 1 else None
@@ -133,14 +135,15 @@ def _tracks(
 ) -> tuple[list[Track], int]:
     """The arena's tracks, and how many animals it usually shows."""
     walking = census.walking(inside)
-    present = {index: bodies for index, bodies in walking.items() if bodies}
+    sighted = [index for index, seen in walking.items() if seen]
+    present = {index: bodies for index in sighted if (bodies := [s.body for s in walking[index] if s.alone])}
     if not present:
         return [], 0
     counts = sorted(map(len, present.values()))
     usual = counts[3 * (len(counts) - 1) // 4 + (len(counts) < 4) * (len(counts) > 1)]
     count = min(animals or usual, counts[-1])
     complete = [index for index, bodies in present.items() if len(bodies) >= count]
-    clear = (i for i in complete if not any(seen.footing.by_something for seen in census.frames[i]))
+    clear = (i for i in complete if not any(seen.alone and seen.footing.by_something for seen in walking[i]))
     frame = next(clear, complete[0])
     everywhere = [body for bodies in present.values() for body in bodies]
     liveliest = sorted(
@@ -150,12 +153,12 @@ def _tracks(
     clicks = [Click(frame, round(body.x, 1), round(body.y, 1)) for body in bodies]
     targets = [Target(click, _settings(footage, click, kind), frame, arena.regions) for click in clicks]
 
-    first, last = min(present), max(present)
+    first, last = min(sighted), max(present)
     before = max((i for i in walking if i < first), default=-1)
     firsts = first_steps(footage, lookout, targets, before, census.within.start)
-    end, idle = None, min((i for i in walking if i > last), default=None)
+    end, idle = None, min((i for i in walking if i > max(sighted)), default=None)
     if idle is not None and len(present[last]) == count == 1:
-        final = last_step(footage, targets[0], Click(last, *present[last][0][1:3]), idle, inside)
+        final = last_step(footage, lookout, targets[0], Click(last, *present[last][0][1:3]), idle, inside)
         # An animal that vanishes in the middle of the arena has not left it: it may only be covered.
         end = final.frame if final and _near_edge(final, inside, footage, lookout.length) else None
     tracks = [

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +21,17 @@ Inside = Callable[[float, float], bool]
 
 _BEYOND_S = (2, 6, 15)  # a hand may hide the animal at the supposed start or end, so look this far past them
 _BRUSH_LENGTHS = 3  # how far the ant wanders on the brush
+_BLINK, _STRIDE = 3, 1.5  # frames and animal lengths: no break in a trail
 
 
 class Seen(NamedTuple):
     body: Body
     footing: Footing
+    alone: bool
+
+    @property
+    def free(self) -> bool:
+        return self.alone and not self.footing.by_something
 
 
 class Census:
@@ -38,19 +45,48 @@ class Census:
         wanted = {index for index in indices if index in self.within} - set(self.frames)
         self.frames |= {index: [] for index in wanted}
         for frame in self._footage.stills(wanted):
-            bodies = self._lookout.animals(frame)
-            self.frames[frame.index] = [Seen(body, self._lookout.footing(frame, body)) for body in bodies]
+            self.frames[frame.index] = [
+                Seen(body, self._lookout.footing(frame, body), self._lookout.alone(frame, body))
+                for body in self._lookout.animals(frame)
+            ]
 
-    def walking(self, inside: Inside) -> dict[int, list[Body]]:
+    def walking(self, inside: Inside) -> dict[int, list[Seen]]:
         """By frame, in order: the animals in the arena, leaving out one that has not yet left the brush."""
-        seen = {i: [s for s in self.frames[i] if inside(s.body.x, s.body.y)] for i in sorted(self.frames)}
-        free = next((i for i, all_ in seen.items() if any(not s.footing.by_something for s in all_)), None)
-        held = [(i, s) for i, all_ in seen.items() if free is None or i < free for s in all_]
+        seen = {
+            i: [self._put_to_vote(s) for s in self.frames[i] if inside(s.body.x, s.body.y)]
+            for i in sorted(self.frames)
+        }
+        if not self._any_sure([*chain(*seen.values())]):
+            return {i: [] for i in seen}
+        free = next((i for i, all_ in seen.items() if any(s.free for s in all_)), None)
+        doubtful = [(i, s) for i, all_ in seen.items() for s in all_ if not s.free]
         reach = _BRUSH_LENGTHS * self._lookout.length
-        # One that is by something, but somewhere else each time, is walking along the edge of a shadow.
-        still = [i for i, s in held if any(i != j and s.body.distance(*t.body[1:3]) < reach for j, t in held)]
-        last_held = max([*still, *(i for i, s in held if s.footing.on_something)], default=-1)
-        return {i: [s.body for s in all_ if i > last_held] for i, all_ in seen.items()}
+
+        def still(index: int, one: Seen) -> bool:
+            """One that is not free, but somewhere else each time, is walking in or along a shadow."""
+            return any(i != index and one.body.distance(s.body.x, s.body.y) < reach for i, s in doubtful)
+
+        early = ((i, s) for i, s in doubtful if free is None or i < free)
+        last_held = max((i for i, s in early if s.footing.on_something or still(i, s)), default=-1)
+        return {
+            i: [s for s in all_ if i > last_held and (s.alone or not still(i, s))] for i, all_ in seen.items()
+        }
+
+    def _any_sure(self, seen: Sequence[Seen]) -> bool:
+        """Whether most sightings around some place are alone. An ant on a steady brush is so now and then."""
+        reach = _BRUSH_LENGTHS * self._lookout.length
+        votes = (
+            [s.alone for s in seen if one.body.distance(s.body.x, s.body.y) < reach]
+            for one in seen
+            if one.alone
+        )
+        return any(2 * sum(each) > len(each) for each in votes)
+
+    def _put_to_vote(self, one: Seen) -> Seen:
+        """What rests in one place is one thing, and is alone if at least half of its sightings are."""
+        reach, everything = self._lookout.length / 3, chain(*self.frames.values())
+        votes = [s.alone for s in everything if one.body.distance(s.body.x, s.body.y) < reach]
+        return one._replace(alone=2 * sum(votes) >= len(votes) + (not one.alone))
 
     def close_in(self, arenas: Sequence[Inside], progress: Progress) -> None:
         """Look at key frames until each arena's first and last with a walker have an idle one beside."""
@@ -63,7 +99,7 @@ class Census:
                 return
             self.look_at(wanted)
 
-    def _next_looks(self, walking: Mapping[int, Sequence[Body]]) -> Iterable[int]:
+    def _next_looks(self, walking: Mapping[int, Sequence[Seen]]) -> Iterable[int]:
         keys, times = self._footage.video.key_frames, self._footage.video.times
         keys = keys[(keys >= self.within.start) & (keys < self.within.stop)]
         present = [index for index, bodies in walking.items() if bodies]
@@ -82,6 +118,27 @@ class Census:
                         yield int(beyond[np.abs(away - seconds).argmin()])
 
 
+class _Trail:
+    """Where an animal is known to have been. A follower that has lost it may go on with a mark on a hand."""
+
+    def __init__(self, lookout: Lookout, known: Click) -> None:
+        self._lookout, self._last = lookout, known
+        self._refused: Body | None = None
+
+    def leads_to(self, playback: Rewind, index: int, body: Body) -> bool:
+        """Whether this is the same animal: it is next to its last place, or else it is alone."""
+        last, near = self._last, _STRIDE * self._lookout.length
+        if abs(index - last.frame) > _BLINK or body.distance(last.x, last.y) > near:
+            if self._refused and self._refused.distance(body.x, body.y) < near:
+                return False
+            frame = playback.decode(index)
+            if not (frame and self._lookout.alone(frame, body)):
+                self._refused = body
+                return False
+        self._last = Click(index, body.x, body.y)
+        return True
+
+
 def first_steps(
     footage: Footage, lookout: Lookout, targets: Sequence[Target], idle: int, earliest: int
 ) -> list[tuple[int, Click]]:
@@ -94,13 +151,14 @@ def first_steps(
     second = max(round(footage.video.rate), 2)
     recent: list[deque[Click]] = [deque([first], second) for first in firsts]
     before = footage.stills([idle] * (idle >= 0))  # what lay there then as well is the brush
+    trails = [_Trail(lookout, first) for first in firsts]
     going = set(range(len(targets)))
     with closing(Rewind(footage.video)) as playback:
         for index in range(targets[0].click.frame - 1, earliest - 1, -1):
             finds = step_together(followers, playback, index, index + 1)
             for i in list(going):
                 find, view = finds[i], playback.view(index)
-                if find is None or view is None:
+                if find is None or view is None or not trails[i].leads_to(playback, index, find.body):
                     last = followers[i].memory.posed(firsts[i].x, firsts[i].y, 0)
                     on_brush = any(lookout.footing(frame, last).by_something for frame in before)
                     going -= {i} if index <= idle + on_brush * second else set()
@@ -126,17 +184,20 @@ def first_steps(
     return list(zip(starts, firsts, strict=True))
 
 
-def last_step(footage: Footage, target: Target, last: Click, idle: int, inside: Inside) -> Click | None:
+def last_step(
+    footage: Footage, lookout: Lookout, target: Target, last: Click, idle: int, inside: Inside
+) -> Click | None:
     """Follow an animal on from `last` to its last place in the arena. None if it stays to the video's end.
 
     Frame `idle` is the next that is known to have no animal.
     """
     (follower,) = followers_for(footage, [target])
     follower.memory.place(last.x, last.y)
+    trail = _Trail(lookout, last)
     with closing(Rewind(footage.video)) as playback:
         for index in range(last.frame + 1, len(footage.video)):
             (find,) = step_together([follower], playback, index, index - 1)
-            if find and inside(find.body.x, find.body.y):
+            if find and trail.leads_to(playback, index, find.body) and inside(find.body.x, find.body.y):
                 last = Click(index, find.body.x, find.body.y)
             elif index >= idle:
                 break
