@@ -1,35 +1,27 @@
 """Running jobs that release the interpreter's lock on several cores."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
+from operator import call
 from threading import Event
-from typing import TypeVar
 
 from analysis.errors import Cancelled, Progress
 
-Result = TypeVar("Result")
-CORES = os.cpu_count() or 1
+CORES = os.process_cpu_count() or 1
 _MOST_THREADS = 8
 
 
-def ahead(jobs: Iterable[Callable[[], Result]], threads: int, lead: int = 3) -> Generator[Result, None, None]:
+def ahead[Result](jobs: Iterable[Callable[[], Result]], threads: int, lead: int = 3) -> Generator[Result]:
     """The jobs' results in order, worked out up to `lead` jobs ahead. Closing it ends its threads."""
     pool = ThreadPoolExecutor(threads, "ahead")
-    coming: deque[Future[Result]] = deque()
     try:
-        for job in jobs:
-            coming.append(pool.submit(job))
-            if len(coming) > lead:
-                yield coming.popleft().result()
-        while coming:
-            yield coming.popleft().result()
+        yield from pool.map(call, jobs, buffersize=lead)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def side_by_side(jobs: Sequence[Callable[[Progress], Result]], progress: Progress) -> list[Result]:
+def side_by_side[Result](jobs: Sequence[Callable[[Progress], Result]], progress: Progress) -> list[Result]:
     """The jobs' results, in order. `progress` is called on this thread, and cancelling it stops them all."""
     shares = [0.0] * len(jobs)
     abandoned = Event()

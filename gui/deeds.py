@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MOST_ANIMALS = 200
 
 
-def deeds(window: "Window") -> dict[QAction, Callable[[], object]]:
+def deeds(window: Window) -> dict[QAction, Callable[[], object]]:
     act, session, workspace, toolbox = window.act, window.session, window.workspace, window.toolbox
     player, ant, finder, review = workspace.player, workspace.ant, workspace.finder, workspace.review
     video = window.video
@@ -92,7 +92,7 @@ def deeds(window: "Window") -> dict[QAction, Callable[[], object]]:
     }
 
 
-def _track_or_pause(window: "Window") -> None:
+def _track_or_pause(window: Window) -> None:
     workspace = window.workspace
     if workspace.tracker.running:
         workspace.tracker.pause()
@@ -102,7 +102,7 @@ def _track_or_pause(window: "Window") -> None:
     workspace.tracker.start()
 
 
-def _put_down(window: "Window") -> None:
+def _put_down(window: Window) -> None:
     if window.toolbox.chosen:
         window.toolbox.put_down()
     else:
@@ -110,7 +110,7 @@ def _put_down(window: "Window") -> None:
         window.workspace.regions.choose(None)
 
 
-def _go_to_suspect(window: "Window", direction: int) -> None:
+def _go_to_suspect(window: Window, direction: int) -> None:
     window.setup.show_page(window.setup.review)
     window.workspace.review.go_to_suspect(direction)
 
@@ -132,7 +132,7 @@ def _remove_arena(session: Session) -> None:
         session.edit("Remove an arena", without_arena(session.recording, session.arena))
 
 
-def _ask_count(window: "Window") -> None:
+def _ask_count(window: Window) -> None:
     dialog = QInputDialog(window)
     dialog.setWindowTitle("Find animals")
     dialog.setLabelText("How many animals are in each arena?")
@@ -142,7 +142,7 @@ def _ask_count(window: "Window") -> None:
     present(dialog)
 
 
-def _ask_checkerboard(window: "Window") -> None:
+def _ask_checkerboard(window: Window) -> None:
     patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*IMAGE_SUFFIXES, *VIDEO_SUFFIXES))
     dialog = QFileDialog(
         window, "Pictures of a checkerboard", window.preferences.text("folder", str(Path.home()))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from analysis.inference.wording import MOST_GROUPS_IN_WORDS, MOST_ROWS_SHOWN, field_of
 from analysis.paper.measures.circular import Outcome
@@ -26,8 +26,6 @@ _LABELS = {
     "temperature": "{} °C",
     "humidity": "{} % RH",
 }
-
-Panel = TypeVar("Panel")
 
 
 def label_of(analysis: Analysis, group: Group) -> str:
@@ -92,7 +90,7 @@ def drawn(groups: Iterable[Group]) -> list[Group]:
     return groups if len(groups) <= MOST_DRAWN else [group for group in groups if group in largest]
 
 
-def figures(
+def figures[Panel](
     name: str,
     title: str,
     caption: str,

@@ -45,7 +45,7 @@ class Canvas:
         """For the ants' own data: the shade that stands out on the ground."""
         return _SKY_BLUE if sum(to_rgb(self.ink)) > 1.5 else COLOURS[0]
 
-    def panels(self, *rows: "Row") -> list[list[Any]]:
+    def panels(self, *rows: Row) -> list[list[Any]]:
         """Lay out the whole figure, and return the axes of each row. A long row wraps."""
         shapes = []
         for row in rows:

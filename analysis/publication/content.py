@@ -20,7 +20,7 @@ class Plot:
     """The file's stem, such as `figure-4-displacement`."""
     title: str
     caption: str
-    draw: "Callable[[Canvas], None]"
+    draw: Callable[[Canvas], None]
     """Only draws. It may run in another process, so it is a `partial` of a function over small data."""
 
 

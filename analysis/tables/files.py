@@ -29,7 +29,7 @@ class File:
     """As messages show it: a zip counts as a folder."""
     archive: zipfile.ZipFile | None = None
     member: str = ""
-    zip_file: "File | None" = None
+    zip_file: File | None = None
     """The zip that holds this file."""
 
     def read(self) -> bytes:
@@ -40,7 +40,7 @@ class File:
             with self.archive.open(self.member) if self.archive else self.path.open("rb") as stream:
                 return stream.read(size)
 
-    def beside(self, relative: str) -> "File | None":
+    def beside(self, relative: str) -> File | None:
         """The file at this path from this one's folder, if there is one."""
         if self.archive and self.zip_file:
             member = posixpath.normpath(posixpath.join(posixpath.dirname(self.member), relative))

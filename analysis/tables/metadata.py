@@ -61,7 +61,7 @@ def parse_date(text: str) -> datetime.date:
             }
             for fill in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3))
         ]
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         readings = []
     if not readings or readings[0] != readings[1] or not all(1900 <= d.year < 2200 for d in readings[0]):
         raise AntwalkError(f"{text!r} is not a date: write year-month-day, as in 2012-06-15")

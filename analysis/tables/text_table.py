@@ -53,13 +53,13 @@ class Labels(NamedTuple):
     codes: NDArray[np.intp]
 
     @classmethod
-    def of(cls, cells: Sequence[str]) -> "Labels":
+    def of(cls, cells: Sequence[str]) -> Labels:
         if len(cells) and cells.count(cells[0]) == len(cells):
             return cls([cells[0].strip()], np.zeros(len(cells), np.intp))
         code = {cell: i for i, cell in enumerate(dict.fromkeys(cells))}
         return cls([cell.strip() for cell in code], np.fromiter(map(code.__getitem__, cells), np.intp))
 
-    def filled_down(self) -> "Labels | None":
+    def filled_down(self) -> Labels | None:
         """For a column in which each block of rows is named in its first row alone. None for any other."""
         if "" not in self.values:
             return None
@@ -91,7 +91,7 @@ class Columns:
         self.require(coded >= 0, f"{name} must be one of {', '.join(filter(None, meanings))}")
         return coded.astype(np.uint8)
 
-    def rows(self, which: NDArray[np.intp]) -> "Columns":
+    def rows(self, which: NDArray[np.intp]) -> Columns:
         numbers = {name: column[which] for name, column in self.numbers.items()}
         labels = {name: Labels(values, codes[which]) for name, (values, codes) in self.labels.items()}
         return Columns(self.path, self.lines[which], numbers, labels)
@@ -122,7 +122,7 @@ class TextTable:
         unheaded = len(first.cells) == len(header.cells) + 1
         return unheaded and bool(_ROW_NAME.match(line)) and line.count('"') < 2 * len(first.cells)
 
-    def without_totals(self, first: int) -> tuple["TextTable", list[int]]:
+    def without_totals(self, first: int) -> tuple[TextTable, list[int]]:
         """Without last rows such as Total or Mean, and their lines. An ant called Max has several rows."""
         data, starts = self._data, []
         end = len(data)
@@ -135,7 +135,7 @@ class TextTable:
         lines = [data.count(b"\n", 0, start) + 2 for start in reversed(starts)]
         return (self._with(data[: starts[-1] + 1]), lines) if lines and lines[0] > first else (self, [])
 
-    def with_one_header(self, first: int) -> "TextTable":
+    def with_one_header(self, first: int) -> TextTable:
         """Files that were joined end to end repeat the lines above `first`. The copies become empty."""
         data = self._data
         above = list(islice(io.BytesIO(data), first - 1))
@@ -145,7 +145,7 @@ class TextTable:
                 data = data[:start] + data[start:].replace(b"\n" + line, b"\n\n")
         return self if data is self._data else self._with(data)
 
-    def _with(self, data: bytes) -> "TextTable":
+    def _with(self, data: bytes) -> TextTable:
         table = copy.copy(self)
         table._data = data
         vars(table).pop("_lines", None)

@@ -76,5 +76,5 @@ class Correction:
     response: Response | None = field(default=None, compare=False)
 
     @classmethod
-    def undetermined(cls, reason: str, sectors: int) -> "Correction":
+    def undetermined(cls, reason: str, sectors: int) -> Correction:
         return cls(Estimate(note=reason), (Estimate(note=reason),) * sectors)

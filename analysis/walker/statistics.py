@@ -93,7 +93,7 @@ def length_survival(segments: Segments) -> tuple[Floats, Floats]:
 def turn_density(segments: Segments, bins: int) -> tuple[Floats, Floats]:
     """The edges of equal bins from −π to π, and the density of turns in each, per radian."""
     counts, edges = np.histogram(segments.turn[np.isfinite(segments.turn)], bins, (-np.pi, np.pi))
-    return edges, counts / max(counts.sum(), 1) / np.diff(edges)
+    return edges, counts / max(int(counts.sum()), 1) / np.diff(edges)
 
 
 def wrapped_cauchy(turn: Floats, persistence: float) -> Floats:

@@ -38,7 +38,7 @@ class Request:
 @dataclass(frozen=True, eq=False)
 class Outcome:
     request: Request
-    analysis: "Analysis"
+    analysis: Analysis
     pages: Sequence[Page]
 
 

@@ -42,7 +42,7 @@ def _offer(session: Session, catalogue: Catalogue, analyser: Analyser) -> Offer:
 
 def _publish(
     outcome: Outcome, study: Path, notes: Sequence[str], destination: Destination, progress: Progress
-) -> "Published":
+) -> Published:
     from analysis.document import publish_sections
     from analysis.publication.tracks import Origin
 

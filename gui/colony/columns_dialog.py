@@ -50,7 +50,7 @@ _UNREAD_TIP = (
 )
 
 
-def _describe(work: ColonyWork, progress: Progress) -> "Description":
+def _describe(work: ColonyWork, progress: Progress) -> Description:
     steps.load_libraries()
     from analysis.colony.counting.sources import describe
 
@@ -102,7 +102,7 @@ class ColumnsDialog(QDialog):
             grid.setColumnStretch(place % 3 * 2 + 1, 1)
         self.unread = configured(QComboBox(editable=True), toolTip=plain_tip(_UNREAD_TIP))
         self.unread.addItems(["", "X", "?", "unknown"])
-        self.unread.setCompleter(None)  # type: ignore[arg-type]
+        self.unread.setCompleter(None)
         self.unread.setCurrentText(self.work.counting.unread)
         self.unread.currentTextChanged.connect(lambda text: self._edit(unread=text.strip()))
         grid.addWidget(label("Unread mark"), 2, 4, Qt.AlignmentFlag.AlignRight)
@@ -157,7 +157,7 @@ class ColumnsDialog(QDialog):
         self.notes.setPlainText("\n".join([*first, *colonies[0].notes]) if colonies else "")
         self.advice.offer(advise(counted, self.work) if counted else None)
 
-    def _take(self, answer: "Description | steps.Counted") -> None:
+    def _take(self, answer: Description | steps.Counted) -> None:
         if isinstance(answer, steps.Counted):
             self._say(f"This gives {describe_counts(answer.counts)}.", counted=answer)
             return
@@ -177,7 +177,7 @@ class ColumnsDialog(QDialog):
         if not isinstance(error, AntwalkError):
             self.failed.emit(error)
 
-    def _show(self, description: "Description") -> None:
+    def _show(self, description: Description) -> None:
         if not self._description:
             self._fill(description)
         self._description, columns = description, description.columns
@@ -195,7 +195,7 @@ class ColumnsDialog(QDialog):
             command = (flag.Select if name in roles else flag.Deselect) | flag.Columns
             self.preview.selectionModel().select(self.preview.model().index(0, place), command)
 
-    def _fill(self, description: "Description") -> None:
+    def _fill(self, description: Description) -> None:
         files, names = description.files, description.names
         others = f", the first of {len(files):,} files" * (len(files) > 1)
         self.title.setText(f"The first rows of {files[0].name}{others}. Is each column's meaning right?")

@@ -76,7 +76,7 @@ def load_libraries() -> None:
         gc.freeze()
 
 
-def example_colony() -> "ExampleColony":
+def example_colony() -> ExampleColony:
     from analysis.colony.example import ExampleColony
 
     return ExampleColony(colony="generated example")
@@ -123,7 +123,7 @@ def write(fitted: Fitted, scenery: Scenery, progress: Progress) -> Written:
 
 def publish(
     written: Written, study: Path, notes: Sequence[str], destination: Destination, progress: Progress
-) -> "Published":
+) -> Published:
     from analysis.colony.document import ColonyOrigin, publish_colonies
 
     counted, analysis = written.fitted.counted, written.fitted.analysis

@@ -37,7 +37,7 @@ def _pending(study: Study, wanted: dict[str, bool], _: Progress) -> list[str]:
     return [key for key in wanted if key in due]
 
 
-def _drain(engine: "Batch", tell: Callable[["Batch", "News"], None], _: Progress) -> None:
+def _drain(engine: Batch, tell: Callable[[Batch, News], None], _: Progress) -> None:
     with closing(engine.run()) as events:
         for news in events:
             tell(engine, news)
@@ -169,7 +169,7 @@ class BatchRun(QObject):
         self._engine.add(self._waiting)
         self._worker.submit(partial(_drain, self._engine, self._told.emit))
 
-    def _take_news(self, engine: "Batch", news: "News") -> None:
+    def _take_news(self, engine: Batch, news: News) -> None:
         session, key = self._session, news.recording
         if engine is not self._engine:
             return

@@ -86,7 +86,7 @@ class Finder(QObject):
         if not footage or not recording:
             return
 
-        def search(progress: Progress) -> "Proposal | None":
+        def search(progress: Progress) -> Proposal | None:
             from tracking.propose.proposal import NoAnimal, propose
 
             try:
@@ -182,7 +182,7 @@ class Finder(QObject):
         if UNASKED and not self._searched and self._player.picture and unclicked:
             self.find()
 
-    def _take(self, proposal: "Proposal | None") -> None:
+    def _take(self, proposal: Proposal | None) -> None:
         recording, player = self._session.recording, self._player
         self.found_none = proposal is None
         if proposal and recording and self._searched:

@@ -22,7 +22,7 @@ class News:
     """All so far, by track id."""
     share: float
     seconds_left: float | None
-    frame: "Frame | None"
+    frame: Frame | None
 
 
 class _GrowingPoints:
@@ -49,7 +49,7 @@ class Tally:
         self._tracks = {key: _GrowingPoints(earlier.get(key, no_points())) for key in recording.targets()}
         self._first: tuple[float, float] | None = None
 
-    def add(self, batch: "Batch") -> News:
+    def add(self, batch: Batch) -> News:
         for key, points in batch.points.items():
             self._tracks[key].extend(points)
         now = time.monotonic()

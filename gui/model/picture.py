@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Picture:
-    frame: "Frame"
+    frame: Frame
     image: QImage
     covers: QRectF
     """The part of the frame that the image shows, in pixels whose centres are whole numbers."""
@@ -27,7 +27,7 @@ def to_image(rgb: np.ndarray) -> QImage:
     return view.convertToFormat(QImage.Format.Format_RGB32)
 
 
-def fine_picture(frame: "Frame", shrink: int) -> Picture:
+def fine_picture(frame: Frame, shrink: int) -> Picture:
     """The frame, with each square of `shrink` pixels averaged."""
     import cv2
 
@@ -38,7 +38,7 @@ def fine_picture(frame: "Frame", shrink: int) -> Picture:
     return Picture(frame, to_image(rgb), QRectF(-0.5, -0.5, frame.width, frame.height))
 
 
-def quick_picture(frame: "Frame", shrink: int) -> Picture:
+def quick_picture(frame: Frame, shrink: int) -> Picture:
     """Every `shrink`-th pixel only, which takes little from the tracker."""
     width, height = frame.grid_size(shrink)
     rgb = frame.window(0, 0, width, height, shrink) if shrink > 1 else frame.rgb()

@@ -119,7 +119,7 @@ class Player(QObject):
             self._clock.stop()
             self.playing_changed.emit()
 
-    def glimpse(self, frame: "Frame") -> None:
+    def glimpse(self, frame: Frame) -> None:
         """Show a frame that the tracker has decoded already."""
         shrink = self._shrink
         self.index = frame.index
@@ -197,7 +197,7 @@ class Player(QObject):
             index, frames = self._places.get(recording.id, (track.first_frame, recording.frames))
             self.index, self._frames = index * recording.frames // frames, recording.frames
 
-            def open_video(_: Progress) -> "Footage":
+            def open_video(_: Progress) -> Footage:
                 from tracking.study.recordings import open_footage
 
                 return open_footage(recording)
@@ -209,7 +209,7 @@ class Player(QObject):
         self.opened.emit()
         self.shown.emit()
 
-    def _take_footage(self, footage: "Footage") -> None:
+    def _take_footage(self, footage: Footage) -> None:
         self.footage = footage
         self.opened.emit()
         self._go(self.index)

@@ -32,7 +32,7 @@ def spanning(shape: str, one: Point, other: Point) -> Outline:
 
 
 def _box(outline: Outline) -> Outline:
-    return spanning("rectangle", np.min(outline, axis=0), np.max(outline, axis=0))
+    return spanning("rectangle", tuple(np.min(outline, axis=0)), tuple(np.max(outline, axis=0)))
 
 
 def shape_of(outline: Outline) -> str:

@@ -23,7 +23,7 @@ NEWS_EVERY_S = 0.4
 
 
 def _drain(
-    study: Study, recording: Recording, footage: "Footage", halt: Event, tell: Callable[[News], None]
+    study: Study, recording: Recording, footage: Footage, halt: Event, tell: Callable[[News], None]
 ) -> None:
     from tracking.study.runs import track_recording
 

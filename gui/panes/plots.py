@@ -24,7 +24,7 @@ class Colours:
     model: QColor
 
     @classmethod
-    def of(cls, palette: QPalette) -> "Colours":
+    def of(cls, palette: QPalette) -> Colours:
         paper, ink = palette.color(QPalette.ColorRole.Base), palette.color(QPalette.ColorRole.Text)
         data, model = ("#56B4E9", "#E69F00") if paper.lightness() < 128 else ("#0072B2", "#D55E00")
         return cls(paper, ink, translucent(ink, 0.65), QColor(data), QColor(model))

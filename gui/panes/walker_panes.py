@@ -30,7 +30,7 @@ _NO_PATH = "The ant's path and its straight segments appear here as it is tracke
 
 @dataclass(frozen=True)
 class _Answer:
-    drawing: "Drawing"
+    drawing: Drawing
     cpu_s: float = 0
     vertex_frames: Sequence[np.ndarray] = ()
     trajectory: Trajectory | None = None
@@ -40,7 +40,7 @@ class _Answer:
 def _analysed(
     trajectory: Trajectory,
     settings: AnalysisSettings,
-    earlier: "Analysis | None",
+    earlier: Analysis | None,
     live: bool,
     preview: bool,
     progress: Progress,
@@ -58,7 +58,7 @@ def _analysed(
     return _Answer(drawing, time.thread_time() - began, frames, trajectory)
 
 
-def _corrected(analysis: "Analysis", progress: Progress) -> _Answer:
+def _corrected(analysis: Analysis, progress: Progress) -> _Answer:
     from analysis.walker.results import with_correction
     from gui.panes.drawing import drawing_of
 
@@ -142,7 +142,7 @@ class WalkerPanes(QWidget):
             row.addLayout(column, width)
 
     @property
-    def analysis(self) -> "Analysis | None":
+    def analysis(self) -> Analysis | None:
         """The one on show."""
         return self._analysis
 

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 class Offer:
     """What can be published at this moment."""
 
-    write: Callable[[Destination, Progress], "Published"] | None
+    write: Callable[[Destination, Progress], Published] | None
     words: str
     """What the user should know first or, without `write`, what stands in the way."""
 
@@ -137,7 +137,7 @@ class PublishDialog(QDialog):
         self._progress.show_share(0)
         self._refresh()
 
-    def _succeed(self, published: "Published") -> None:
+    def _succeed(self, published: Published) -> None:
         self.accept()
         _offer_report(self._view, published)
 
@@ -155,7 +155,7 @@ class PublishDialog(QDialog):
             self._session.failed.emit(error)
 
 
-def _offer_report(parent: QWidget, published: "Published") -> None:
+def _offer_report(parent: QWidget, published: Published) -> None:
     assert published.report
     text = "\n\n".join([f"The results are in {published.report.parent}", *published.notes])
     box = QMessageBox(

@@ -17,7 +17,7 @@ _MESSAGE_MS = 15_000
 
 
 class ToolBar(QToolBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__("Main", window, movable=False, iconSize=QSize(20, 20))
         act = window.act
         self.toggleViewAction().setVisible(False)
@@ -41,7 +41,7 @@ class ToolBar(QToolBar):
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window, workspace = window, window.workspace
         opening, pointer = TaskProgress(), label(role="quiet")

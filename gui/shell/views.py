@@ -69,7 +69,7 @@ class Views(QStackedWidget):
     def show_track(self) -> None:
         self.show_view(self._track, self._act.track_view)
 
-    def show_analyse(self) -> "AnalyseView":
+    def show_analyse(self) -> AnalyseView:
         from gui.analyse.view import AnalyseView
 
         if self.analyse is None:
@@ -80,7 +80,7 @@ class Views(QStackedWidget):
         self.analyse.document.setFocus()
         return self.analyse
 
-    def show_colony(self) -> "ColonyView":
+    def show_colony(self) -> ColonyView:
         from gui.colony.view import ColonyView
 
         if self.colony is None:
@@ -145,7 +145,7 @@ class Views(QStackedWidget):
         elif shown is not self._track and (shown is not self._study or not known):
             self.show_track()
 
-    def _show_entry(self, entry: "Entry", t: float) -> None:
+    def _show_entry(self, entry: Entry, t: float) -> None:
         session, path = self._workspace.session, entry.trajectory
         if not (recording := session.recordings.get(entry.recording)):
             return

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
@@ -20,10 +19,8 @@ from PySide6.QtWidgets import (
 
 from analysis.errors import AntwalkError
 
-_Widget = TypeVar("_Widget", bound=QWidget)
 
-
-def configured(widget: _Widget, **properties: object) -> _Widget:
+def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
     """Set Qt properties by name. Constructors can too, but their type stubs lack the inherited ones."""
     for name, value in properties.items():
         widget.setProperty(name, value)

@@ -26,7 +26,7 @@ _Read = Callable[[ModuleType, Progress], "Intake"]
 """Gets `tracking.study.intake`, which is slow to import and so is imported by the worker."""
 
 
-def _read_into(study: Study, read: _Read, progress: Progress) -> tuple["Intake", list[Recording]]:
+def _read_into(study: Study, read: _Read, progress: Progress) -> tuple[Intake, list[Recording]]:
     from tracking.study import intake as module
     from tracking.study.recordings import import_trajectories
 
@@ -84,7 +84,7 @@ class Opener(QObject):
             self.worker.submit(lambda progress: _read_into(study, read, progress))
         self.task_changed.emit(text)
 
-    def _add(self, answer: tuple["Intake", list[Recording]]) -> None:
+    def _add(self, answer: tuple[Intake, list[Recording]]) -> None:
         intake, imported = answer
         self._session.add([*imported, *self._unknown(intake.videos)])
         for note in intake.notes:
@@ -122,7 +122,7 @@ class Opener(QObject):
 
         stack = self._stacks.popleft()
 
-        def read(options: "ReadOptions") -> None:
+        def read(options: ReadOptions) -> None:
             self._request("Importing…", lambda intake, done: intake.take_in_stack(stack, options, done))
 
         self._asking = dialog = ImportDialog(stack, self._window)
@@ -134,7 +134,7 @@ class Opener(QObject):
         self._asking = None
         self._ask_layout()
 
-    def _ask_rate(self, sources: Sequence["Source"]) -> None:
+    def _ask_rate(self, sources: Sequence[Source]) -> None:
         more = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
         text = f"No times are stored in {sources[0][0].name}{more}. How many frames were filmed in a second?"
         dialog = NumbersDialog(
@@ -144,7 +144,7 @@ class Opener(QObject):
             {"Frames per second": "For one frame every 4 seconds, write 0.25"},
         )
 
-        def read(intake: ModuleType, progress: Progress) -> "Intake":
+        def read(intake: ModuleType, progress: Progress) -> Intake:
             return intake.take_in_videos(sources, rate[0], progress, intake.Intake())
 
         rate: list[float] = []

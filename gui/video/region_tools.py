@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class IncludeTool(AimedTool):
     page, include, what = "regions", True, "where the animal may be"
 
-    def __init__(self, box: "Toolbox") -> None:
+    def __init__(self, box: Toolbox) -> None:
         super().__init__(box)
         self.outline: Outline = ()
         self.shape = self.workspace.regions.shape

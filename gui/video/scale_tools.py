@@ -34,7 +34,7 @@ class LineTool(AimedTool):
     question = "How long is this line on the floor?"
     sizes = LINE_SIZES
 
-    def __init__(self, box: "Toolbox") -> None:
+    def __init__(self, box: Toolbox) -> None:
         super().__init__(box)
         self.points: tuple[Point, ...] = ()
         self.hint = self.hints[0]

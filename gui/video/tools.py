@@ -38,7 +38,7 @@ class Tool:
     aims = draws = False
     hint = page = ""
 
-    def __init__(self, box: "Toolbox") -> None:
+    def __init__(self, box: Toolbox) -> None:
         self.box, self.workspace = box, box.workspace
 
     def click(self, point: Point, reach: float) -> None:

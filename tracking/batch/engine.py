@@ -81,7 +81,7 @@ class Batch:
         self._stopped = True
         self._inbox.put(list)
 
-    def run(self) -> Generator[News, None, None]:
+    def run(self) -> Generator[News]:
         """Until nothing is left. Raises `AntwalkError` if the study cannot be written."""
         self._cores, self._spare = usable_cores(), spare_bytes()
         try:

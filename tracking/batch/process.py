@@ -30,7 +30,7 @@ else:
 class Process:
     """`hear` is called on a thread of its own with each message, and with None at the process's end."""
 
-    def __init__(self, hear: Callable[["Process", object], None]) -> None:
+    def __init__(self, hear: Callable[[Process, object], None]) -> None:
         self.started = False
         self._threads = 0
         environment = (
@@ -62,7 +62,7 @@ class Process:
             self._child.stdin.close()
         self._listener.join(0.5)  # one that waits for a dead disk cannot even be killed
 
-    def _listen(self, hear: Callable[["Process", object], None]) -> None:
+    def _listen(self, hear: Callable[[Process, object], None]) -> None:
         assert self._child.stdout
         try:
             for message in received(self._child.stdout):

@@ -30,14 +30,14 @@ class Box(NamedTuple):
     def slices(self) -> tuple[slice, slice]:
         return slice(self.y, self.y + self.h), slice(self.x, self.x + self.w)
 
-    def grown(self, margin: int, grid: tuple[int, int]) -> "Box":
+    def grown(self, margin: int, grid: tuple[int, int]) -> Box:
         """Larger on each side, as far as the grid's width and height allow."""
         x, y = max(self.x - margin, 0), max(self.y - margin, 0)
         return Box(
             x, y, min(self.x + self.w + margin, grid[0]) - x, min(self.y + self.h + margin, grid[1]) - y
         )
 
-    def within(self, outer: "Box") -> tuple[slice, slice]:
+    def within(self, outer: Box) -> tuple[slice, slice]:
         return Box(self.x - outer.x, self.y - outer.y, self.w, self.h).slices
 
 
@@ -117,7 +117,9 @@ class Clutter:
         tones = np.array([self._tone(rgb) for rgb in colours])
         floors = np.array([floor_of(tone, self._animal.span) for tone in tones])
         marks = self._weight.take(paired(tones, floors))
-        sums = np.array([*map(_floor_sums, colours, (marks < _AGREE * self._depth).view(np.uint8))])
+        sums = np.array(
+            [*map(_floor_sums, colours, (marks < _AGREE * self._depth).view(np.uint8), strict=True)]
+        )
         hues = hue_of(255 * sums[..., :3] / np.maximum(sums[..., 3:], 1))
         strange = np.linalg.norm(hues - np.median(hues[self._voters], axis=0), axis=-1) > OTHER_HUE
         inner = (slice(None), *box.within(outer))

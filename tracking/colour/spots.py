@@ -24,7 +24,7 @@ class Body(NamedTuple):
     yy: float
 
     @classmethod
-    def ellipse(cls, mass: float, x: float, y: float, length: float, width: float, angle: float) -> "Body":
+    def ellipse(cls, mass: float, x: float, y: float, length: float, width: float, angle: float) -> Body:
         minor, cos, sin = width * width / 16, math.cos(angle), math.sin(angle)
         spread = length * length / 16 - minor
         return cls(mass, x, y, minor + spread * cos * cos, spread * cos * sin, minor + spread * sin * sin)

@@ -32,7 +32,7 @@ class Playback:
 
     def __init__(self, video: Video, kept: Kept) -> None:
         self.video, self.kept = video, kept
-        self._frames: Generator[Frame, None, None] | None = None
+        self._frames: Generator[Frame] | None = None
         self._latest: Frame | None = None
         self._before: Frame | None = None
         self._reached = 0
@@ -42,7 +42,7 @@ class Playback:
             self._frames.close()
         self._frames = None
 
-    def view(self, index: int) -> "View | None":
+    def view(self, index: int) -> View | None:
         """None if the frame is unreadable."""
         readable = index in self.kept.patches or (0 <= index < len(self.video) and self.decode(index))
         return View(self, index) if readable else None

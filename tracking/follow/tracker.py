@@ -58,7 +58,7 @@ class Tracker:
     def checkpoint(self) -> str:
         return msgspec.json.encode((self.next_frame, [f.memory for f in self._followers])).decode()
 
-    def steps(self, stop: int) -> Generator[Step, None, None]:
+    def steps(self, stop: int) -> Generator[Step]:
         """Follow up to just before frame `stop`, with one step for every frame."""
         times = self._footage.video.times
         with closing(self._footage.playback()) as playback:

@@ -1,12 +1,11 @@
 """Applying an edit to a recording that has changed since the edit was made."""
 
 from dataclasses import fields, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from analysis.trajectory import Metadata
 from tracking.study.model import Arena, Recording, Track
 
-_Value = TypeVar("_Value")
 _BY_FIELD = (Recording, Arena, Track, Metadata)
 _TOGETHER: dict[type, tuple[str, ...]] = {Arena: ("calibration", "template"), Track: ("click", "settings")}
 """Fields of which one is made from the other, and which so change as one."""
@@ -16,7 +15,7 @@ class Conflict(Exception):
     """Both changed the same thing, each in its own way."""
 
 
-def merged(before: _Value, after: _Value, now: _Value) -> _Value:
+def merged[Value](before: Value, after: Value, now: Value) -> Value:
     """`now`, with what differs between `before` and `after` changed in the same way."""
     if before == after or now == after:
         return now

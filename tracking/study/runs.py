@@ -23,7 +23,7 @@ class Batch(NamedTuple):
     points: dict[str, Points]
     """The new points, by track id."""
     share: float
-    frame: "Frame | None"
+    frame: Frame | None
     """The latest frame, if it was decoded."""
 
 
@@ -63,7 +63,7 @@ class Saver:
             self._due = time.monotonic() + _SAVE_S
 
 
-def batches(tracker: "Tracker", stop: int, period_s: float | None = None) -> Generator[Batch, None, None]:
+def batches(tracker: Tracker, stop: int, period_s: float | None = None) -> Generator[Batch]:
     """The tracker's points, by default ten times a second. Between batches its checkpoint matches them."""
     period_s = _BATCH_S if period_s is None else period_s
     rows: list[list[Row]] = []
@@ -78,13 +78,13 @@ def batches(tracker: "Tracker", stop: int, period_s: float | None = None) -> Gen
                 rows, due = [], time.monotonic() + period_s
 
 
-def piece_of(batch: Batch, tracker: "Tracker", footage: "Footage") -> Piece:
+def piece_of(batch: Batch, tracker: Tracker, footage: Footage) -> Piece:
     """Of the tracker's latest batch."""
     frames = range(tracker.next_frame - len(batch.points[tracker.names[0]]), tracker.next_frame)
     return Piece(frames, batch.points, tracker.checkpoint(), tuple(footage.video.problems))
 
 
-def track_recording(study: Study, recording: Recording, footage: "Footage") -> Generator[Batch, None, None]:
+def track_recording(study: Study, recording: Recording, footage: Footage) -> Generator[Batch]:
     """Go on from where the study's run with these settings ended. Closing the generator saves it too."""
     from tracking.follow.tracker import Tracker
 

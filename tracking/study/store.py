@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar, Literal, Protocol, Self, TypeVar
+from typing import ClassVar, Literal, Protocol, Self
 
 import msgspec
 import numpy as np
@@ -33,9 +33,6 @@ RemarkKind = Literal["failure", "quality"]
 
 class Stored(Protocol):
     STORED_AS: ClassVar[str]
-
-
-_Settings = TypeVar("_Settings", bound=Stored)
 
 
 class Overtaken(AntwalkError):
@@ -185,12 +182,12 @@ class Study:
         frame, t, xy, status, repeat = (rows[name].copy() for name in COLUMNS)
         return Trajectory(recording.name, frame, t, xy, status, repeat, unit, recording.tracks[0].metadata)
 
-    def settings(self, kind: type[_Settings]) -> _Settings:
+    def settings[Settings: Stored](self, kind: type[Settings]) -> Settings:
         """A frozen dataclass with defaults, whose `STORED_AS` names it in the study."""
         with self._transaction() as db:
             return _settings(db, kind)
 
-    def edit_settings(self, before: _Settings, after: _Settings) -> _Settings:
+    def edit_settings[Settings: Stored](self, before: Settings, after: Settings) -> Settings:
         """As `edit` does for a recording."""
         with self._transaction(write=True) as db:
             try:
@@ -327,6 +324,6 @@ def is_study(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def _settings(db: sqlite3.Connection, kind: type[_Settings]) -> _Settings:
+def _settings[Settings: Stored](db: sqlite3.Connection, kind: type[Settings]) -> Settings:
     row = db.execute("SELECT document FROM settings WHERE name = ?", [kind.STORED_AS]).fetchone()
     return msgspec.json.decode(row[0], type=kind) if row else kind()

@@ -43,7 +43,7 @@ class Truth:
     """Pixels: uphill-left, uphill-right, downhill-right, downhill-left."""
     walk: range
     """The first ant's frames from stepping off the brush to crossing the canvas's edge."""
-    fields: "Truth | None" = None
+    fields: Truth | None = None
     """For interlaced video, the same for every field. All else is then about each frame's first field."""
 
 

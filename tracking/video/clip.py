@@ -48,7 +48,7 @@ class Clip:
         self.geometry = _geometry(picture, aspect)
         self.fields = _fields(picture)
 
-    def open(self, threaded: bool = True) -> "ClipReader":
+    def open(self, threaded: bool = True) -> ClipReader:
         return ClipReader(self, threaded)
 
     def name(self, frame: int) -> str:

@@ -34,7 +34,7 @@ class Decoder:
         self.container, self.stream = open_video(self._paths)
         self._codec = self.stream.codec_context
         self._codec.thread_type = "AUTO"
-        self._codec.thread_count = self._threads or effort.threads_for(self._codec.width * self._codec.height)
+        self._codec.thread_count = self._threads
         self._unread = True
         self._busy = self._failed = False
 
@@ -136,7 +136,7 @@ class Decoder:
         pictures = self.decode(islice(self.packets(index.packets, first), count))
         return next((picture for _, picture in pictures if not picture.is_corrupt), None)
 
-    def play(self, index: Index, start: int) -> Generator[tuple[int, av.VideoFrame], None, None]:
+    def play(self, index: Index, start: int) -> Generator[tuple[int, av.VideoFrame]]:
         """The sound frames from a key frame at or before `start` to the end, with their numbers."""
         key = index.key_before(start)
         run = self._play_from(index, key)

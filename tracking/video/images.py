@@ -18,7 +18,7 @@ def _read(path: Path) -> np.ndarray | None:
     effort.reads += 1
     try:
         return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_ANYCOLOR)
-    except (OSError, cv2.error):
+    except OSError, cv2.error:
         return None
 
 
@@ -43,7 +43,7 @@ class Images:
     def name(self, frame: int) -> str:
         return self.paths[frame].name
 
-    def open(self, threaded: bool = True) -> "Images":
+    def open(self, threaded: bool = True) -> Images:
         """Images need no decoder of their own."""
         return self
 

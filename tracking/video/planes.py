@@ -55,7 +55,7 @@ def _view(plane: av.video.plane.VideoPlane, item: int = 1, stride: int = 1, offs
     if line < 0:  # stored bottom up
         offset -= line * (height - 1)
     dtype = np.uint8 if item == 1 else np.uint16
-    return np.ndarray((height, plane.width), dtype, plane, offset, (line, stride))  # type: ignore[arg-type]
+    return np.ndarray((height, plane.width), dtype, plane, offset, (line, stride))
 
 
 def planes_of(picture: Picture) -> Planes:

@@ -6,15 +6,14 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from itertools import accumulate, chain, islice
+from itertools import accumulate
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from analysis.errors import AntwalkError
-from tracking.video import effort
-from tracking.video.ahead import map_ahead
+from tracking.video.ahead import in_bursts, map_ahead
 from tracking.video.clip import Clip
 from tracking.video.cursor import Cursor, Part
 from tracking.video.files import group_parts
@@ -78,13 +77,13 @@ class Video:
             while self._key_cursors:
                 self._key_cursors.pop().close()
 
-    def frames(self, start: int = 0, stop: int | None = None) -> Generator[Frame, None, None]:
+    def frames(self, start: int = 0, stop: int | None = None) -> Generator[Frame]:
         """Play from `start` to just before `stop`, on a decoder of its own, leaving out unreadable frames."""
         indices = range(max(start, 0), len(self) if stop is None else min(stop, len(self)))
-        burst = effort.burst(self.width * self.height)
         with closing(Cursor(self._parts, self._starts)) as cursor:
             pictures = ((index, self._picture(cursor, index // self._split, keep=False)) for index in indices)
-            yield from self._readable(chain.from_iterable(iter(lambda: list(islice(pictures, burst)), [])))
+            with closing(in_bursts(pictures, self.width * self.height)) as decoded:
+                yield from self._readable(decoded)
 
     def frame(self, index: int) -> Frame:
         """The frame that playing through gives. Raises AntwalkError if it is unreadable."""
@@ -105,7 +104,7 @@ class Video:
             return index
         return int(keys[np.abs(keys - index).argmin()])
 
-    def sample(self, indices: Iterable[int]) -> Generator[Frame, None, None]:
+    def sample(self, indices: Iterable[int]) -> Generator[Frame]:
         """These frames in order, each once, leaving out unreadable ones. Key frames are far the cheapest."""
         wanted = sorted(set(map(int, indices)))
         for index in wanted[:1] + wanted[-1:]:
@@ -113,7 +112,7 @@ class Video:
         stored = {index // self._split for index in wanted}
         keys = stored.intersection((self.key_frames // self._split).tolist())
 
-        def pictures() -> Generator[tuple[int, Picture | None], None, None]:
+        def pictures() -> Generator[tuple[int, Picture | None]]:
             current, picture = -1, None
             for index in wanted:
                 if current != (current := index // self._split):
@@ -151,7 +150,7 @@ class Video:
         field = part.fields[half] if part.fields else None
         return Frame(index, self.times.item(index), picture, part.geometry, field)
 
-    def _readable(self, pictures: Iterable[tuple[int, Picture | None]]) -> Generator[Frame, None, None]:
+    def _readable(self, pictures: Iterable[tuple[int, Picture | None]]) -> Generator[Frame]:
         missing: list[int] = []
         for index, picture in pictures:
             if missing and (picture is not None or index != missing[-1] + 1):

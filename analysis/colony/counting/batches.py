@@ -39,7 +39,7 @@ class Batch(NamedTuple):
     y: Floats
 
     @classmethod
-    def of(cls, *arrays: NDArray[Any]) -> "Batch":
+    def of(cls, *arrays: NDArray[Any]) -> Batch:
         """With arrays of one kind, whatever their source, so that the loops are compiled once."""
         views = [np.ascontiguousarray(a, np.int32 if i < 4 else float).view() for i, a in enumerate(arrays)]
         for view in views:
@@ -47,7 +47,7 @@ class Batch(NamedTuple):
         return cls(*views)
 
 
-Batches = Generator[tuple[Batch, float], None, None]
+Batches = Generator[tuple[Batch, float]]
 """Each with the share of the input that has been read."""
 
 
@@ -157,7 +157,7 @@ def _batch(cells: pa.RecordBatch, file: str, columns: Columns, roll: Roll) -> Ba
         raise AntwalkError(values.PARTLY_DATED)
     measures = [column(columns.x), column(columns.y)]
     values.require_one_decimal_mark(measures + ([column(columns.time)] if columns.time and not dated else []))
-    x, y = map(values.numbers, measures, "xy")
+    x, y = map(values.numbers, measures, "xy", strict=True)
     codes = np.array([AREA_CODES[area.lower()] for area in areas])
     return Batch.of(who, np.array(ants), where, codes, t, offset, x, y)
 

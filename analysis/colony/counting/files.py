@@ -79,7 +79,7 @@ class ParquetTable:
             ) as file:
                 yield from file.iter_batches(rows, groups, names, use_threads=groups is None)
 
-        parts: Generator[list[pa.RecordBatch], None, None]
+        parts: Generator[list[pa.RecordBatch]]
         if rows == BATCH_ROWS and max(sizes, default=0) <= LARGEST_GROUP:  # quicker than a thread to a column
             runs = np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(np.cumsum(sizes) // rows)) + 1)
             threads = min(CORES, _MOST_READERS)

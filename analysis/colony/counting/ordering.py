@@ -82,7 +82,7 @@ class Piles:
         self._in_order.add(first)
         return _as_batch(columns, ants, offset)
 
-    def _split(self, pile: int, ants: Records, checkpoint: Callable[[], None]) -> "Piles":
+    def _split(self, pile: int, ants: Records, checkpoint: Callable[[], None]) -> Piles:
         def pieces() -> Iterator[Records]:
             for run in self._starts[:, None, pile : pile + 2]:
                 checkpoint()

@@ -27,7 +27,7 @@ def counts(plan: Plan, tally: Tally, found: Survey, roll: Roll, asked: CountSett
     word = within // FOLDS
     grids, words = _cropped(plan, np.bincount(word >> 1, minlength=plan.places) > 0)
     weight = tally.weights / (round(plan.interval_s * MICRO) if settings.hold else 1)
-    inactive = 1 - tally.weights @ (word & 1) / tally.weights.sum()
+    inactive = 1 - float(tally.weights @ (word & 1) / tally.weights.sum())
     notes = [*_left_out(plan, tally, found, roll), *_decided(plan, found, roll, asked, inactive, len(ant))]
     return Counts(
         colony=plan.colony,

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -10,11 +9,12 @@ from analysis.colony.model.em import Checkpoint
 from analysis.errors import Progress
 from analysis.side_by_side import side_by_side
 
-Result = TypeVar("Result")
-Job = Callable[[np.random.Generator, Checkpoint], Result]
+type Job[Result] = Callable[[np.random.Generator, Checkpoint], Result]
 
 
-def run_seeded(jobs: Sequence[Job[Result]], rng: np.random.Generator, progress: Progress) -> list[Result]:
+def run_seeded[Result](
+    jobs: Sequence[Job[Result]], rng: np.random.Generator, progress: Progress
+) -> list[Result]:
     """The jobs' results, in order. Each job has random numbers of its own."""
 
     def run(job: Job[Result], own: np.random.Generator, report: Progress) -> Result:

@@ -1,7 +1,6 @@
 """Colours, corners and scenery, which the figures and the window share. Light to import."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +19,6 @@ _COLOURS = {
     **{f"I{z}": colour for z, colour in enumerate((_GREEN, *_MORE), 1)},
     **{f"B{z}": colour for z, colour in enumerate((_RED, _BLUE, _GREEN, *_MORE), 1)},
 }
-
-Laid = TypeVar("Laid", Zone, Picture)
 
 
 def behaviour_colours(names: Sequence[str]) -> list[str]:
@@ -89,6 +86,8 @@ def picture_edges(picture: Picture, grid: Grid, y_down: bool) -> tuple[float, fl
     return picture.edges or ((left, right, high, low) if y_down else (left, right, low, high))
 
 
-def _laid_on(things: Sequence[Laid], colony: str, grid: Grid, grids: Sequence[Grid]) -> list[Laid]:
+def _laid_on[Laid: (Zone, Picture)](
+    things: Sequence[Laid], colony: str, grid: Grid, grids: Sequence[Grid]
+) -> list[Laid]:
     here = [thing for thing in things if grid_for(thing.area, grids) == grid]
     return [thing for thing in here if thing.colony == colony] or [t for t in here if t.colony is None]

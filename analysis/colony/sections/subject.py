@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 from analysis.colony.counting.settings import DAY_S
 from analysis.colony.counts import FORAGING, NEST, Counts
@@ -20,7 +20,6 @@ MOST_ROWS_SHOWN = 100
 AREA_NAMES = {NEST: "nest", FORAGING: "foraging area", "": ""}
 _NUMBERS = re.compile(r"\d[\d.,]*(e[-+]\d+)?|\b[NIF]\b|(?<=\w)s\b")
 
-Panel = TypeVar("Panel")
 Rows = Sequence[Sequence[Cell]]
 
 
@@ -114,7 +113,7 @@ def file_table(name: str, title: str, columns: str, make: Callable[[], Iterable[
     return Table(name, title, "", columns.split(), Later(make), shown=False)
 
 
-def paged(
+def paged[Panel](
     name: str,
     title: str,
     caption: str,

@@ -21,7 +21,7 @@ class Figure(QWidget):
     picked = Signal(str, float)
     """An ant, and a time on its clock or NaN."""
 
-    def __init__(self, plot: Plot, earlier: "Figure | None") -> None:
+    def __init__(self, plot: Plot, earlier: Figure | None) -> None:
         super().__init__()
         self.plot = plot
         self.picture: Picture | None = earlier.picture if earlier else None

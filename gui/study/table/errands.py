@@ -50,7 +50,7 @@ class Errands(QObject):
         session.confirming.emit()
         try:
             changed = [merged(self._before[each.id], each, session.recordings[each.id]) for each in changed]
-        except (Conflict, KeyError):
+        except Conflict, KeyError:
             session.failed.emit(
                 AntwalkError(f"{step}: not done, as the recordings changed meanwhile. Try again.")
             )

@@ -33,7 +33,7 @@ class OwnFields(QObject):
         self._count()
 
     @classmethod
-    def of(cls, session: Session) -> "OwnFields":
+    def of(cls, session: Session) -> OwnFields:
         return session.findChild(cls) or cls(session)
 
     def keep(self, name: str) -> None:

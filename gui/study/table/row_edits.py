@@ -59,12 +59,12 @@ class RowEdits:
         dialogs.present(NamesForm(self._window, self._session, selected, self._preferences))
 
     def fill_from_sheet(self, selected: Sequence[Recording]) -> None:
-        def read(path: Path, recordings: list[Recording], _: Progress) -> "Sheet":
+        def read(path: Path, recordings: list[Recording], _: Progress) -> Sheet:
             from tracking.study.bulk.sheet import read_sheet
 
             return read_sheet(path, recordings)
 
-        def show(sheet: "Sheet") -> None:
+        def show(sheet: Sheet) -> None:
             from gui.study.table.fill_sources import SheetForm
 
             dialogs.present(SheetForm(self._window, self._session, selected, sheet))

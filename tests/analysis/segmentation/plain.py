@@ -33,7 +33,7 @@ def plain_bottom_up(xy, epsilon, remember=True):
     bounds = [*range(0, len(xy), 2), len(xy)]
     while True:
         before = len(bounds)
-        worst, _, a, cut, b = min(map(best_cut, bounds, bounds[3:]), default=[np.inf] * 5)
+        worst, _, a, cut, b = min(map(best_cut, bounds, bounds[3:], strict=False), default=[np.inf] * 5)
         if worst <= epsilon:
             bounds = sorted([cut, *(row for row in bounds if not a < row < b)])
         pairs = [(error_of(a, b), b - a, middle) for (a, middle), (_, b) in pairwise(pairwise(bounds))]
