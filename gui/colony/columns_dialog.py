@@ -102,7 +102,7 @@ class ColumnsDialog(QDialog):
             grid.setColumnStretch(place % 3 * 2 + 1, 1)
         self.unread = configured(QComboBox(editable=True), toolTip=plain_tip(_UNREAD_TIP))
         self.unread.addItems(["", "X", "?", "unknown"])
-        self.unread.setCompleter(None)
+        self.unread.setCompleter(None)  # type: ignore[arg-type]
         self.unread.setCurrentText(self.work.counting.unread)
         self.unread.currentTextChanged.connect(lambda text: self._edit(unread=text.strip()))
         grid.addWidget(label("Unread mark"), 2, 4, Qt.AlignmentFlag.AlignRight)
