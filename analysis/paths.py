@@ -13,7 +13,7 @@ def stored_path(path: str | Path, folder: Path) -> str:
 
 
 def whole_path(stored: str, folder: Path) -> str:
-    return os.path.normpath(folder / stored)
+    return os.path.normpath(os.path.join(folder, stored))  # noqa: PTH118 (pathlib is several times slower)
 
 
 def is_hidden(name: str) -> bool:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from fractions import Fraction
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import cv2
 import numpy as np
 
 from analysis.errors import AntwalkError, Progress, no_progress
+from analysis.side_by_side import CORES, ahead
 from analysis.trajectory import Floats, Status
 from tracking.calibration import Point
 from tracking.points import Points, positions
@@ -37,6 +39,7 @@ SHADES = 12  # in which the trail fades
 ENCODER = {"preset": "superfast", "crf": "21", "bf": "0"}
 TICK = Fraction(1, 90_000)
 BT601, BT709, LIMITED_RANGE = 6, 1, 1  # FFmpeg's codes
+_DRAWERS = min(CORES, 4)
 _BITS = 4  # of a pixel's fraction
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
@@ -60,17 +63,20 @@ def export_overlay(
         raise AntwalkError(
             f"{video.paths[0]}: the tracks reach frame {stop - 1}, but its last is {len(video) - 1}"
         )
+
+    def as_coded(frame: Frame) -> tuple[Frame, av.VideoFrame]:
+        planes = cv2.cvtColor(_drawn(frame, tracks, outlines, video.rate), cv2.COLOR_RGB2YUV_I420)
+        return frame, av.VideoFrame.from_numpy_buffer(np.asarray(planes, np.uint8), "yuv420p")
+
     try:
         with (
             path.open("wb"),  # so that a bad path fails before any work
             av.open(str(path), "w", "mp4", {"movflags": "+faststart"}) as container,
             closing(video.frames(start, stop)) as frames,
+            closing(ahead((partial(as_coded, frame) for frame in frames), _DRAWERS, 2 * _DRAWERS)) as drawn,
         ):
             stream, tick = _add_stream(container, video), -1
-            for frame in frames:
-                picture = _drawn(frame, tracks, outlines, video.rate)
-                planes = np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420), np.uint8)
-                coded = av.VideoFrame.from_numpy_buffer(planes, "yuv420p")
+            for frame, coded in drawn:
                 tick = max(round((frame.time - video.times[start]) / TICK), tick + 1)
                 coded.pts, coded.time_base = tick, TICK
                 container.mux(stream.encode(coded))

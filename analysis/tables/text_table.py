@@ -10,7 +10,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,16 +109,24 @@ class TextTable:
         numbered = enumerate((line.replace("\0", "") for line in islice(lines, 5 * HEAD_ROWS)), 1)
         start = list(islice((pair for pair in numbered if pair[1].strip(' \t\n,;"')), HEAD_ROWS))
         self._separator = separator or separator_of([line for _, line in start])
-        rows = (Row(number, _trimmed(self._cells(line))) for number, line in start)
-        self.head = [row for row in rows if row.cells]
-        """The first rows that are not empty, titles and header included."""
-        if len(start) == len(self.head) > 1 and self._has_row_names(start[1][1]):
-            self.head[0].cells.insert(0, "")
+        self._start = start
         self._head_text = "".join(line for _, line in start).replace('"', "").lower()
 
-    def _has_row_names(self, line: str) -> bool:
+    @cached_property
+    def head(self) -> list[Row]:
+        """The first rows that are not empty, titles and header included."""
+        return list(self._first_rows())
+
+    def _first_rows(self) -> Iterator[Row]:
+        rows = (Row(number, _trimmed(self._cells(line))) for number, line in self._start)
+        top = list(islice(rows, 2))
+        if len(top) == 2 and top[0].cells and self._has_row_names(top[0], top[1], self._start[1][1]):
+            top[0].cells.insert(0, "")
+        return (row for row in chain(top, rows) if row.cells)
+
+    @staticmethod
+    def _has_row_names(header: Row, first: Row, line: str) -> bool:
         """R's `write.table` starts each row with its number in quotes, and gives that column no heading."""
-        header, first = self.head[:2]
         unheaded = len(first.cells) == len(header.cells) + 1
         return unheaded and bool(_ROW_NAME.match(line)) and line.count('"') < 2 * len(first.cells)
 
@@ -155,7 +163,7 @@ class TextTable:
         """The first row that has all these lower-case names, in lower case."""
         if not all(name.replace('"', "") in self._head_text for name in names):
             return None
-        rows = (Row(line, [cell.lower() for cell in cells]) for line, cells in self.head)
+        rows = (Row(line, [cell.lower() for cell in cells]) for line, cells in self._first_rows())
         return next((row for row in rows if set(names) <= set(row.cells)), None)
 
     def columns(
