@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 from gui.window import Window
 
 _FIRST_PAINT_MS = 50
+_TURN_S = 0.0003
+"""A repaint takes Python's lock hundreds of times, and may wait this long for a worker each time."""
 
 
 def application() -> QApplication:
@@ -17,6 +19,7 @@ def application() -> QApplication:
     assert isinstance(app, QApplication)
     app.setApplicationName("Antwalk")
     app.setStyle("Fusion")
+    sys.setswitchinterval(_TURN_S)
     return app
 
 

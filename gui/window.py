@@ -97,6 +97,7 @@ class Window(QMainWindow):
     def begin(self, paths: Sequence[Path] = (), demo: bool = False) -> None:
         """Open what the command line named, in a study of its own, or else the last study."""
         self.strip.load()
+        self.views.load()
         if demo:
             self.opener.open_demo()
         elif paths:

@@ -4,6 +4,8 @@ import gc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -21,6 +23,15 @@ def collecting_afterwards() -> Iterator[None]:
         yield
     finally:
         gc.enable()
+
+
+@cache
+def load_modules(*names: str) -> None:
+    """Import them, and keep their objects from the garbage collector, as they last as long as the program."""
+    with collecting_afterwards():
+        for name in names:
+            import_module(name)
+        gc.freeze()
 
 
 class LatestWorker(QObject):

@@ -1,10 +1,8 @@
 """Keeping the analysis of the chosen tracks up to date."""
 
-import gc
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,7 +13,7 @@ from analysis.walker.settings import AnalysisSettings
 from gui.model.session import Session
 from gui.results.catalogue import Catalogue, Entry
 from gui.results.document.pages import Page, page_of
-from gui.workers import LatestWorker, collecting_afterwards
+from gui.workers import LatestWorker, load_modules
 
 if TYPE_CHECKING:
     from analysis.walker.results import Analysis
@@ -42,17 +40,8 @@ class Outcome:
     pages: Sequence[Page]
 
 
-@cache
-def _load_libraries() -> None:
-    """Keep their objects from the garbage collector, as they last as long as the program."""
-    with collecting_afterwards():
-        for module in ("inference.sections", "paper.sections", "publication.figures"):
-            import_module(f"analysis.{module}")
-        gc.freeze()
-
-
 def _work(request: Request, hand_over: Callable[[int, Page], None], progress: Progress) -> Outcome:
-    _load_libraries()
+    load_modules("analysis.inference.sections", "analysis.paper.sections", "analysis.publication.figures")
     from analysis.document import walker_sections
     from analysis.walker.results import analyse
 

@@ -1,10 +1,7 @@
 """From positions to pages, in three steps. This is work for a worker's thread."""
 
-import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,7 +19,7 @@ from analysis.publication.content import Destination
 from analysis.trajectory import Floats
 from gui.results.catalogue import Entry
 from gui.results.document.pages import Page, page_of
-from gui.workers import collecting_afterwards
+from gui.workers import load_modules
 from tracking.study.colony_work import EXAMPLE, FILES, TRACKS, ColonyWork
 
 if TYPE_CHECKING:
@@ -67,13 +64,9 @@ class Written:
     pages: Sequence[Page]
 
 
-@cache
 def load_libraries() -> None:
-    """Keep their objects from the garbage collector, as they last as long as the program."""
-    with collecting_afterwards():
-        for module in ("counting.count", "model.analyse", "model.zone", "document"):
-            import_module(f"analysis.colony.{module}")
-        gc.freeze()
+    parts = "counting.count", "model.analyse", "model.zone", "document"
+    load_modules(*(f"analysis.colony.{part}" for part in parts))
 
 
 def example_colony() -> ExampleColony:

@@ -1,6 +1,5 @@
 """The bottom of the window, which keeps the walker's panes in step with the current track."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,7 +10,7 @@ from analysis.errors import Progress
 from analysis.trajectory import Trajectory, Unit
 from analysis.walker.settings import AnalysisSettings
 from gui.model.workspace import Workspace
-from gui.workers import LatestWorker
+from gui.workers import LatestWorker, load_modules
 
 if TYPE_CHECKING:
     from gui.panes.walker_panes import WalkerPanes
@@ -19,10 +18,10 @@ if TYPE_CHECKING:
 
 def _warm_up(progress: Progress) -> None:
     """Load the analysis and its compiled loops while the user sets up, so that the panes fill at once."""
+    load_modules("analysis.walker.results", "gui.panes.drawing")
     from analysis.walker.results import analyse
     from gui.panes.drawing import drawing_of
 
-    import_module("gui.analyse.view")
     t = np.arange(200) / 25
     xy = np.column_stack([t, np.abs(t % 2 - 1)]) / 100 + np.random.default_rng(0).normal(0, 1e-5, (len(t), 2))
     drawing_of(analyse([Trajectory.from_positions(t, xy)], progress=progress, correct=False), live=True)

@@ -15,6 +15,7 @@ from gui.shell.actions import Actions
 from gui.shell.analysis_strip import AnalysisStrip
 from gui.shell.preferences import Preferences
 from gui.study.table.view import StudyView
+from gui.workers import LatestWorker, load_modules
 from tracking.study.colony_work import holds_work, is_positions
 from tracking.study.standing import Stage
 
@@ -47,11 +48,16 @@ class Views(QStackedWidget):
         self._study, self._track = study, track
         self._known: set[str] | None = set()
         """The recordings' ids, or None while another study is being opened."""
+        self.loader = LatestWorker(self)
         self.addWidget(track)
         self.addWidget(study)
         study.picked.connect(self.show_animal)
         workspace.session.leaving.connect(self._forget)
         workspace.session.listed.connect(self._notice_listing)
+
+    def load(self) -> None:
+        """Import the views that are not built yet, so that the window need not wait when one is wanted."""
+        self.loader.submit(lambda _: load_modules("gui.analyse.view", "gui.colony.view"))
 
     def show_view(self, view: QWidget, action: QAction) -> None:
         self._workspace.session.confirming.emit()
@@ -118,6 +124,7 @@ class Views(QStackedWidget):
         self._workspace.session.select_animal(track)
 
     def close_workers(self) -> None:
+        self.loader.close()
         self._study.rows.errands.worker.close()
         for view in (self.analyse, self.colony):
             if view is not None:

@@ -47,7 +47,7 @@ def opened(*paths):
     try:
         window.begin(paths)
         settle(window)
-        wait(lambda: not window.strip._warmer.busy)
+        wait(lambda: not window.strip._warmer.busy and not window.views.loader.busy)
         yield window
     finally:
         window._close_anyway()
