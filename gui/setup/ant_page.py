@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPixmap, QWheelEvent
+from PySide6.QtGui import QColor, QPixmap, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from gui.model.workspace import Workspace
@@ -99,6 +99,9 @@ class AntPage(QWidget):
         layout.addWidget(self.hardest)
         layout.addStretch(1)
         workspace.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.hardest.refresh()
 
     def _slider(self, scale: Scale) -> QSlider:
         session, text = self._workspace.session, f"Change the {scale.name}"

@@ -48,7 +48,7 @@ class HardestStrip(QWidget):
         self.worker.failed.connect(self._fail)
         workspace.results.changed.connect(self._choose)
         workspace.session.animal_selected.connect(self._choose)
-        workspace.changed.connect(self._refresh)
+        workspace.changed.connect(self.refresh)
         workspace.player.moved.connect(self.update)
 
     def box(self, place: int) -> QRectF:
@@ -79,18 +79,19 @@ class HardestStrip(QWidget):
         result = self._workspace.results.current
         if not result.live and not result.outdated:
             self._places = hardest_frames(result.points, COUNT) if len(result.points) else []
-        self._refresh()
+        self.refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         session, player, places = self._workspace.session, self._workspace.player, self._places
         footage, recording, track = player.footage, session.recording, session.track
         targets = recording.targets() if recording else {}
         if not (footage and places and track and (own := targets.get(track.id))):
-            self.worker.cancel()
-            self._asked = ()
-            self._take([])
+            self._drop()
             return
         if (asked := (footage, targets, track.id, places)) == self._asked:
+            return
+        if not ((page := self.parentWidget()) and page.isVisible()):  # each frame may take seconds to decode
+            self._drop()
             return
         self._asked = asked
 
@@ -108,6 +109,11 @@ class HardestStrip(QWidget):
             return tiles
 
         self.worker.submit(look, interrupt=False)
+
+    def _drop(self) -> None:
+        self.worker.cancel()
+        self._asked = ()
+        self._take([])
 
     def _take(self, tiles: list[Tile]) -> None:
         self.tiles = tiles

@@ -19,7 +19,7 @@ RATE_TIP = (
 )
 FIELDS_TIP = (
     "This video is interlaced: each frame holds two half pictures, taken one after the other. "
-    "Reading both gives 50 positions a second in place of 25. Frame numbers double."
+    "Reading both gives twice as many positions a second. Frame numbers double."
 )
 
 

@@ -38,6 +38,8 @@ class AnalysisStrip(QWidget):
         self.panes: WalkerPanes | None = None
         self._workspace = workspace
         self._unit: Unit = "m"
+        self._watched = True
+        self._shown: Trajectory | None = None
         self._wanted_frame: int | None = None
         self._warmer = LatestWorker(self)
         self._warmer.failed.connect(workspace.session.failed)
@@ -61,6 +63,12 @@ class AnalysisStrip(QWidget):
         self._workspace.results.changed.connect(self._show_result)
         self._show_settings()
         self._show_result()
+
+    def set_watched(self, watched: bool) -> None:
+        """While another view is on show, no new track is analysed: that would slow a batch."""
+        self._watched = watched
+        if watched and self.panes:
+            self._show_result()
 
     def close_workers(self) -> None:
         self._warmer.close()
@@ -104,6 +112,11 @@ class AnalysisStrip(QWidget):
     def _show_result(self) -> None:
         assert self.panes
         result = self._workspace.results.current
+        if not self._watched and result.trajectory is not self._shown:
+            self.panes.show_trajectory(None, live=False)
+            self._shown = None
+            return
+        self._shown = result.trajectory
         if result.trajectory is not None and result.trajectory.unit != self._unit:
             self._unit = result.trajectory.unit
             self.panes.show_trajectory(None, live=False)

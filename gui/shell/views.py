@@ -66,6 +66,7 @@ class Views(QStackedWidget):
         if self.indexOf(view) < 0:
             self.addWidget(view)
         self.setCurrentWidget(view)
+        self._strip.set_watched(view is self._track)
         self._act.show_view(action)
 
     def show_study(self) -> None:

@@ -120,6 +120,7 @@ def test_the_papers_tables_open_and_all_export_unchanged(launch, shared_data, fi
     user = launch(folder, film.path)
     user.drop(folder)
     assert "has this track already" in user.answer("OK") and len(user.session.recordings) == 3
+    user.keys("Ctrl+Shift+T")
     assert len(user.analysis().groups[0].segments) > 10
     dialog = open_dialog(user, tmp_path)
     user.press(dialog.all)

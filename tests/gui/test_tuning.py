@@ -101,3 +101,15 @@ def test_presets_are_saved_applied_and_deleted(clicked):
     user.press(QApplication.activePopupWidget())
     user.answer("Delete")
     assert not saved_presets() and user.session.track.settings == tuned
+
+
+def test_a_track_that_ends_out_of_sight_is_analysed_when_it_is_looked_at(clicked):
+    user, panes, hardest = clicked, clicked.window.strip.panes, clicked.window.setup.ant.hardest
+    user.keys("Ctrl+Shift+Y")
+    user.keys(user.window.batch.track_all.shortcut())
+    user.wait(lambda: len(user.points) and not user.workspace.batch.busy)
+    user.settle()
+    assert not panes.busy and panes.analysis is None and not hardest.tiles
+    user.keys("Ctrl+Shift+T")
+    user.settle()
+    assert user.analysis().groups[0].segments.length.sum() > 0 and hardest.tiles

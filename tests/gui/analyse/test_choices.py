@@ -71,7 +71,9 @@ def test_every_setting_has_a_control_and_is_saved_undone_and_exported(quick, six
     assert all(getattr(wanted, field.name) != field.default for field in fields(wanted))
     shown = settled(user).analyser.outcome.analysis
     assert shown.settings == user.session.study.settings(AnalysisSettings) == wanted
+    user.keys("Ctrl+Shift+T")
     assert user.analysis().settings == replace(wanted, group_by="ant")
+    user.keys("Ctrl+Shift+A")
 
     user.keys("Ctrl+E")
     dialog = user.dialog()
