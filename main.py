@@ -86,10 +86,21 @@ def demo() -> None:
 @click.option("--exclude", multiple=True, type=Outline(include=False), help="Never look here.")
 @click.option("--preset", default="default", metavar="NAME", help="default, paper, or a saved one.")
 @click.option("--background", type=Numbers(2), metavar="X,Y", help="A pixel of the background colour.")
-@click.option("--gamma", type=Numbers(limits=mask.GAMMA_RANGE), metavar="G")
-@click.option("--contrast", type=Numbers(limits=mask.CONTRAST_RANGE), metavar="C")
-@click.option("--threshold", type=Numbers(limits=mask.THRESHOLD_RANGE), metavar="D")
-@click.option("--window", type=click.IntRange(*mask.WINDOW_RANGE), metavar="PX")
+@click.option(
+    "--gamma", type=Numbers(limits=mask.GAMMA_RANGE), metavar="G", help="Lower brightens dark tones."
+)
+@click.option(
+    "--contrast", type=Numbers(limits=mask.CONTRAST_RANGE), metavar="C", help="Higher parts light from dark."
+)
+@click.option(
+    "--threshold",
+    type=Numbers(limits=mask.THRESHOLD_RANGE),
+    metavar="D",
+    help="How unlike the floor the ant is.",
+)
+@click.option(
+    "--window", type=click.IntRange(*mask.WINDOW_RANGE), metavar="PX", help="The square that is searched."
+)
 @corner_options
 @click.option("--scale", type=Numbers(), metavar="MM_PER_PX", help="For a camera that faces the floor.")
 @click.option(
@@ -136,7 +147,11 @@ def track(**flags: Any) -> None:
 @click.option("--find-corners", is_flag=True, help="With --like: look for the corners in each video.")
 @click.option("--pattern", metavar="paper|PATTERN", help="Details from names, such as {colony}_{date}.")
 @click.option("--details", type=PATH, metavar="SHEET", help="Details from a spreadsheet.")
-@click.option("--date-order", type=one_of("day-month-year", "month-day-year", "year-month-day"))
+@click.option(
+    "--date-order",
+    type=one_of("day-month-year", "month-day-year", "year-month-day"),
+    help="For dates that could be read in two ways.",
+)
 @click.option("--inclinations", metavar="'1=0; 2=20'", help="The angle of each index (the paper's).")
 @metadata_options
 @click.option("--field", multiple=True, callback=named_values, metavar="NAME=VALUE", help="One of your own.")
@@ -249,13 +264,13 @@ def repeat(record: Path, output: Path, overwrite: bool) -> int:
 @click.option("--by-sector", is_flag=True, help="Let the fitted parameters depend on the heading.")
 @click.option("--lambda", "free_path_mm", type=Numbers(), metavar="MM", help="The mean free path.")
 @click.option("--g", "persistence", type=Numbers(), metavar="G", help="The mean cosine of the turns.")
-@click.option("--speed", "speed_mm_s", type=Numbers(), metavar="MM_PER_S")
+@click.option("--speed", "speed_mm_s", type=Numbers(), metavar="MM_PER_S", help="The walkers' speed.")
 @click.option("--noise", "noise_mm", type=Numbers(), metavar="MM", help="On each axis.")
 @click.option("--rate", "rate_hz", type=Numbers(), metavar="HZ", help="Positions a second (25).")
 @click.option("--walkers", "count", type=int, metavar="N", help="How many (10).")
 @click.option("--duration", "duration_s", type=Numbers(), metavar="S", help="Stop after this time.")
 @click.option("--exit-radius", "exit_radius_mm", type=Numbers(), metavar="MM", help="Stop this far out.")
-@click.option("--seed", type=int, metavar="N")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same walks.")
 @overwrite_option
 def simulate(**flags: Any) -> None:
     """Write the tracks of walkers, from given or fitted parameters.
