@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 
-from analysis.errors import AntwalkError, Progress
+from analysis.errors import Progress
 from analysis.trajectory import Metadata, Trajectory
 from analysis.walker.settings import AnalysisSettings
 from gui.model.session import Session
 from gui.results.catalogue import Catalogue, Entry
 from gui.results.document.pages import Page, page_of
-from gui.workers import LatestWorker, load_modules
+from gui.results.upkeep import Upkeep
+from gui.workers import load_modules
 
 if TYPE_CHECKING:
     from analysis.walker.results import Analysis
 
 _QUIET_MS = 300
-"""So that several changes in a row start one analysis."""
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,7 @@ def _work(request: Request, hand_over: Callable[[int, Page], None], progress: Pr
     return Outcome(request, analysis, pages)
 
 
-class Analyser(QObject):
-    """It starts work only while `watched`. The newest request wins."""
-
-    changed = Signal()
+class Analyser(Upkeep):
     outdated = Signal()
     """The pages so far are no longer what is asked for."""
     page_ready = Signal(int, object)
@@ -65,21 +62,12 @@ class Analyser(QObject):
     _handed_over = Signal(object, int, object)
 
     def __init__(self, session: Session, catalogue: Catalogue) -> None:
-        super().__init__(catalogue)
+        super().__init__(session, catalogue)
         self.request: Request | None = None
-        self.problem = ""
-        self.cancelled = False
-        self._session, self._catalogue = session, catalogue
         self._last: Outcome | None = None
         self._run = object()
-        self._watched = False
-        self._quiet = QTimer(self, singleShot=True)
-        self._quiet.timeout.connect(self._start)
-        self.worker = LatestWorker(self)
         self.worker.done.connect(self._finish)
-        self.worker.failed.connect(self._fail)
         self._handed_over.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
-        catalogue.changed.connect(self._reconsider)
         session.settings_changed.connect(self._reconsider)
 
     @property
@@ -88,34 +76,18 @@ class Analyser(QObject):
         last = self._last
         return last if last and self._catalogue.settled and last.request == self.request else None
 
-    @property
-    def busy(self) -> bool:
-        return self.worker.busy or self._quiet.isActive() or self._catalogue.worker.busy
-
     def watch(self, watched: bool) -> None:
         self._watched = watched
         self._catalogue.watch(watched)
         self._reconsider()
 
-    def cancel(self) -> None:
-        self._stop()
-        self.cancelled = not self.outcome
-        self.changed.emit()
-
-    def resume(self) -> None:
-        self.cancelled, self.problem = False, ""
-        self._reconsider()
-
-    def close(self) -> None:
-        self._watched = False
-        self._stop()
-        self._catalogue.worker.close()
-        self.worker.close()
+    @property
+    def _unfinished(self) -> bool:
+        return not self.outcome
 
     def _stop(self) -> None:
         self._run = object()
-        self._quiet.stop()
-        self.worker.cancel()
+        super()._stop()
 
     def _reconsider(self) -> None:
         chosen, settings = self._catalogue.chosen, self._session.analysis_settings(self._catalogue.unit)
@@ -131,9 +103,8 @@ class Analyser(QObject):
                 for place, page in enumerate(self._last.pages):
                     self.page_ready.emit(place, page)
                 self.ended.emit(len(self._last.pages))
-        wanted = self._watched and self._catalogue.settled and request and not self.outcome
-        if wanted and not (self.busy or self.cancelled or self.problem):
-            self._quiet.start(0 if first else _QUIET_MS)
+        if self._catalogue.settled and request:
+            self._start_after(0 if first else _QUIET_MS)
         self.changed.emit()
 
     def _start(self) -> None:
@@ -149,9 +120,3 @@ class Analyser(QObject):
         self._last = outcome
         self.ended.emit(len(outcome.pages))
         self.changed.emit()
-
-    def _fail(self, error: Exception) -> None:
-        self.problem = str(error) or type(error).__name__
-        self.changed.emit()
-        if not isinstance(error, AntwalkError):
-            self._session.failed.emit(error)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QStackedWidget,
 )
 
+from analysis.words import counted
 from gui.analyse.analyser import Analyser
 from gui.analyse.publishing import walker_subject
 from gui.analyse.settings_panel import SettingsPanel
@@ -33,10 +34,6 @@ _FIRST_WAIT = (
     "The paths are being cut into segments, and compared with simulated walkers.\n"
     "That takes a few seconds for each group. The results appear here one by one."
 )
-
-
-def _tracks(count: int) -> str:
-    return f"{count} track{'s' * (count != 1)}"
 
 
 class AnalyseView(QSplitter):
@@ -128,7 +125,7 @@ class AnalyseView(QSplitter):
         others = f" Left out: {reasons}." * bool(reasons)
         if not analyser.request:
             return others.strip()
-        count = _tracks(len(analyser.request.entries))
+        count = counted(len(analyser.request.entries), "track")
         faint = FAINT * bool(self.document.sections)
         if analyser.outcome:
             return f"Up to date, with {count}.{others}"

@@ -4,20 +4,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
-
 from analysis.colony.scenery import Scenery
-from analysis.errors import AntwalkError
 from gui.colony import steps
 from gui.colony.notebook import Notebook
 from gui.colony.steps import Counted, Fitted, Positions, Written
 from gui.model.session import Session
 from gui.results.catalogue import Catalogue
-from gui.workers import LatestWorker
+from gui.results.upkeep import Upkeep
 from tracking.study.colony_work import TRACKS
 
 _QUIET_MS = 200
-"""So that several changes in a row start one job."""
 _DOING = {
     steps.count: "Counting the positions…",
     steps.fit: "Finding the behaviours…",
@@ -25,29 +21,18 @@ _DOING = {
 }
 
 
-class Fitter(QObject):
-    """It starts work only while `watched`. The newest request wins.
-
-    `counted`, `fitted` and `written` are each None unless they are of just what is chosen and set now.
-    """
-
-    changed = Signal()
+class Fitter(Upkeep):
+    """`counted`, `fitted` and `written` are each None unless they are of just what is chosen and set now."""
 
     def __init__(self, session: Session, notebook: Notebook, catalogue: Catalogue) -> None:
-        super().__init__(notebook)
-        self.problem, self.cancelled = "", False
-        self._session, self._notebook, self._catalogue = session, notebook, catalogue
+        super().__init__(session, catalogue)
+        self._notebook = notebook
         self._last: dict[type, Any] = {}
         self._step: tuple[Any, ...] = ()
         """The function that must run next, and its arguments."""
-        self._watched = self._reading = False
-        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_MS)
-        self._quiet.timeout.connect(self._start)
-        self.worker = LatestWorker(self)
+        self._reading = False
         self.worker.done.connect(self._take)
-        self.worker.failed.connect(self._fail)
         notebook.changed.connect(self._reconsider)
-        catalogue.changed.connect(self._reconsider)
 
     @property
     def positions(self) -> Positions | None:
@@ -77,36 +62,17 @@ class Fitter(QObject):
         return last if last and last.fitted is self.fitted and last.scenery == self.scenery else None
 
     @property
-    def busy(self) -> bool:
-        return self.worker.busy or self._quiet.isActive() or self._catalogue.worker.busy
-
-    @property
     def doing(self) -> str:
         return _DOING[self._step[0]] if self._step else "Reading the tracks…"
-
-    def watch(self, watched: bool) -> None:
-        self._watched = watched
-        self._reconsider()
-
-    def cancel(self) -> None:
-        self._stop()
-        self.cancelled = bool(self._step)
-        self.changed.emit()
-
-    def resume(self) -> None:
-        self.cancelled, self.problem = False, ""
-        self._reconsider()
 
     def start_again(self) -> None:
         self._stop()
         self._last.clear()
         self.resume()
 
-    def close(self) -> None:
-        self._watched = False
-        self._stop()
-        self._catalogue.worker.close()
-        self.worker.close()
+    @property
+    def _unfinished(self) -> bool:
+        return bool(self._step)
 
     def _next_step(self) -> tuple[Any, ...]:
         if self.written or not (positions := self.positions):
@@ -116,10 +82,6 @@ class Fitter(QObject):
         counted = self.counted
         return (steps.fit, counted, self._notebook.work.model) if counted else (steps.count, positions)
 
-    def _stop(self) -> None:
-        self._quiet.stop()
-        self.worker.cancel()
-
     def _reconsider(self, wait_ms: int = _QUIET_MS) -> None:
         if self._reading != (reading := self._watched and self._notebook.work.source == TRACKS):
             self._reading = reading
@@ -127,8 +89,7 @@ class Fitter(QObject):
         if (step := self._next_step()) != self._step:
             self._stop()
             self._step, self.cancelled, self.problem = step, False, ""
-        if self._watched and step and not (self.busy or self.cancelled or self.problem):
-            self._quiet.start(wait_ms)
+        self._start_after(wait_ms)
         self.changed.emit()
 
     def _start(self) -> None:
@@ -139,9 +100,3 @@ class Fitter(QObject):
     def _take(self, result: Counted | Fitted | Written) -> None:
         self._last[type(result)] = result
         self._reconsider(0)
-
-    def _fail(self, error: Exception) -> None:
-        self.problem = str(error) or type(error).__name__
-        self.changed.emit()
-        if not isinstance(error, AntwalkError):
-            self._session.failed.emit(error)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
+from analysis.words import counted
 from gui.model.animals import label_of
 from gui.model.workspace import Workspace
 from gui.shell import theme
@@ -57,7 +58,7 @@ class AnimalsPanel(QWidget):
                 if not track.ready:
                     parts.append("no click")
                 elif count := len(self._workspace.results.of(track).suspects):
-                    parts.append(f"{count} suspect{'s' * (count > 1)}")
+                    parts.append(counted(count, "suspect"))
                 rows.append(" · ".join(parts))
         self._heading.setText(f"Animals ({len(rows)})")
         with QSignalBlocker(self.list):
