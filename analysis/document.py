@@ -43,9 +43,9 @@ def _results(analysis: Analysis, progress: Progress) -> Iterator[Section]:
 
     headline, by_heading, by_group = inference_sections(analysis, lambda share: progress(0.1 * share))
     yield from (headline, by_group)
-    from analysis.paper.sections import each_paper_section
+    from analysis.paper.sections import paper_sections
 
-    figures = each_paper_section(analysis, lambda share: progress(0.1 + 0.9 * share))
+    figures = paper_sections(analysis, lambda share: progress(0.1 + 0.9 * share))
     yield from islice(figures, _BEFORE_FIGURE_5)
     yield by_heading
     yield from figures

@@ -21,6 +21,7 @@ from analysis.inference.wording import (
 )
 from analysis.publication.content import Section, Table
 from analysis.walker.results import Analysis
+from analysis.words import counted
 
 TITLE = "Differences between groups"
 _NAMES = {"lambda": "λ", "g": "g", "speed": "Speed", "transport": "The transport mean free path"}
@@ -72,7 +73,7 @@ def _verdict(analysis: Analysis, family: list[Comparison]) -> str:
     differing = sum(adjusted < LEVEL for _, adjusted, _, _ in tested)
     if len(family) == 1:
         return f"{name} {'differs' if differing else 'shows no clear difference'} between the groups: {size}."
-    pairs = f"{len(tested)} pair{'s' * (len(tested) > 1)} of groups"
+    pairs = f"{counted(len(tested), 'pair')} of groups"
     pairs += " that can be tested" * (len(tested) < len(family))
     verdict = f"differs in {differing} of" if differing else "shows no clear difference in"
     return f"{name} {verdict} {pairs}, after Holm's correction. In the pair with the smallest p, {size}."

@@ -24,13 +24,11 @@ from analysis.walker.results import Analysis
 _STAND_INS, _EXITS = 1, 2  # streams of random numbers
 
 
-def paper_sections(analysis: Analysis, progress: Progress = no_progress) -> list[Section]:
-    """Figures 1 to 4, 6 to 8, S1 and S2, and the model checks, in reading order."""
-    return list(each_paper_section(analysis, progress)) if analysis.groups else []
+def paper_sections(analysis: Analysis, progress: Progress = no_progress) -> Iterator[Section]:
+    """Figures 1 to 4, 6 to 8, S1 and S2, and the model checks, in reading order.
 
-
-def each_paper_section(analysis: Analysis, progress: Progress) -> Iterator[Section]:
-    """Each simulation runs only when its section is next, so that the figures before it are being drawn."""
+    Each simulation runs only when its section is next, so that the figures before it are being drawn.
+    """
     settings, groups, circle = analysis.settings, analysis.groups, exit_circle(analysis)
     passed = {group: passages(group, circle) for group in groups}
 

@@ -21,6 +21,7 @@ from analysis.trajectory import Floats
 from analysis.walker.results import Analysis, Group
 from analysis.walker.statistics import raw_means
 from analysis.walker.wording import shown_unit
+from analysis.words import counted
 
 _TELLING_LOG_RATIO = 0.4
 """The sentence is about the most turns at which the interval is no wider than this."""
@@ -113,7 +114,7 @@ def _comparison(found: _Curves) -> str:
     at = np.flatnonzero(reach <= max(np.nanmin(reach), _TELLING_LOG_RATIO))[-1]
     ratio, low, high = ants.mean[at] / model.mean[at] * np.exp(reach[at] * np.array([0, -1, 1]))
     return (
-        f"after {at + 1} turn{'s' * bool(at)} the ants' mean square displacement is {ratio:.2f} times the "
+        f"after {counted(at + 1, 'turn')} the ants' mean square displacement is {ratio:.2f} times the "
         f"isotropic walker's (95 %: {low:.2f} to {high:.2f})"
     )
 

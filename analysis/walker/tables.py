@@ -13,6 +13,7 @@ from analysis.walker.estimates import Estimate, Interval
 from analysis.walker.results import Analysis, Group
 from analysis.walker.statistics import sector_headings
 from analysis.walker.wording import cosine_text, length_text, limits_text
+from analysis.words import counted
 
 Row = Iterable[str | float | None]
 
@@ -99,7 +100,7 @@ def summary_text(analysis: Analysis) -> str:
         scaled = ", and scaled by each group's speed" * analysis.settings.scale_epsilon
         lines.append(f"ε = {length_text(analysis.epsilon, analysis.unit)}, {origin}{scaled}")
     for group in analysis.groups:
-        ants = f"{len(group.ants)} ant{'s' * (len(group.ants) != 1)}"
+        ants = counted(len(group.ants), "ant")
         points = len(group.observed.walk)
         lines.append(f"{field} {group.name}: {ants}, {points:,} points, {len(group.segments):,} segments")
         lines += [f"  {line}" for line in _group_lines(group, analysis.unit)]

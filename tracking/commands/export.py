@@ -9,6 +9,7 @@ from analysis.output import staged_folder
 from analysis.tables.paper_export import export_paper_format
 from analysis.tables.sources import ReadOptions
 from analysis.trajectory import Metadata, Trajectory
+from analysis.words import counted
 from tracking.commands.sources import load_trajectories
 
 
@@ -29,9 +30,7 @@ def export_paths(request: ExportRequest, report: Report) -> None:
     trajectories = [_described(track, request.metadata, report) for track in loaded]
     with staged_folder(request.folder, request.overwrite) as scratch:
         export_paper_format(trajectories, scratch, request.columns, request.rate_hz)
-    report(
-        f"{request.folder}: {len(trajectories)} ant{'s' * (len(trajectories) != 1)} in the paper's format."
-    )
+    report(f"{request.folder}: {counted(len(trajectories), 'ant')} in the paper's format.")
 
 
 def _described(track: Trajectory, metadata: Metadata, report: Report) -> Trajectory:

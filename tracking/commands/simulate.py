@@ -19,6 +19,7 @@ from analysis.trajectory import Floats, Trajectory, Unit
 from analysis.walker.settings import PAPER_EXIT_RADIUS_M
 from analysis.walker.simulate import Trials, Walker, walk_trials, with_noise
 from analysis.walker.wording import cosine_text, figure, length_text, shown_unit
+from analysis.words import counted
 
 MOST_ROWS, MOST_RUNS, MOST_WALKERS = 20_000_000, 500_000_000, 100_000
 EXITS_NAME, TRACKS_NAME = "exits.csv", "tracks"
@@ -183,7 +184,7 @@ def _summary(request: SimulateRequest, plan: _Plan, exits: int) -> str:
 
     passed = f"; {exits} passed {length_text(plan.radius, unit)}" if plan.radius < math.inf else ""
     return (
-        f"{request.folder / TRACKS_NAME}: {request.count} walker{'s' * (request.count != 1)} with λ "
+        f"{request.folder / TRACKS_NAME}: {counted(request.count, 'walker')} with λ "
         f"{span(walker.free_path)} {name}, g {span(walker.persistence, cosine_text)}, speed "
         f"{span(walker.speed)} {name}/s and noise {length_text(plan.noise.overall, unit)}{passed}."
     )

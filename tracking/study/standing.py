@@ -12,6 +12,7 @@ import numpy as np
 
 from analysis.errors import AntwalkError
 from analysis.trajectory import Status
+from analysis.words import counted
 from tracking.study.model import Recording, digest
 from tracking.study.store import Run, Study
 
@@ -90,7 +91,7 @@ def doubts_left(recording: Recording, standing: Standing | None) -> list[str]:
     if not standing or standing.stage is not Stage.TRACKED or not concern(recording, standing):
         return []
     count = sum(q.suspects for t in recording.tracks if not t.excluded and (q := standing.quality.get(t.id)))
-    stretches = [f"{count} doubtful stretch{'es' * (count > 1)}"] * bool(count)
+    stretches = [counted(count, "doubtful stretch", "doubtful stretches")] * bool(count)
     return [
         f"{recording.name}: used, but not reviewed: {doubt}" for doubt in (*recording.open_notes, *stretches)
     ]

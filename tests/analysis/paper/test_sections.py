@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from analysis.document import walker_sections
 from analysis.errors import Cancelled
-from analysis.paper.sections import paper_sections
+from analysis.paper import sections as paper
 from analysis.publication.canvas import Canvas
 from analysis.publication.figures import ScreenColours, render_plot
 from analysis.tables.sources import read_trajectories
@@ -21,6 +21,10 @@ from analysis.walker.settings import AnalysisSettings
 from tests.walkers import PAPER_LIKE, Ants, released_ants
 
 PROTOCOL = AnalysisSettings(start_radius=0.01, exit_radius=0.2, walkers=2000)
+
+
+def paper_sections(*given):
+    return list(paper.paper_sections(*given))
 
 
 def plots_of(sections):
