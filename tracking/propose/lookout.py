@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from tracking.colour.clutter import Box, Clutter, centred_box
 from tracking.colour.mask import ColourMask, Pixels
 from tracking.colour.settings import MaskSettings
 from tracking.colour.spots import Body
-from tracking.colour.tone import Tone, Values
+from tracking.colour.tone import OTHER_HUE, Bytes, Tone, Values, hue_of
 from tracking.follow.judge import Judge
 from tracking.follow.memory import Memory
 from tracking.follow.scout import Scout
 from tracking.propose.movers import Mover, median_of_three
-from tracking.propose.solitude import Solitude
+from tracking.propose.solitude import Motion, Solitude
 from tracking.video.frame import Frame
 
 _SIZES = (0.4, 2.3)  # wide enough for the male and the female
@@ -23,6 +24,7 @@ _FAINTEST = 0.28  # of the animal's depth; most creases of the hand are fainter
 _FOREIGN = 0.12  # of the animal's depth: a difference from the empty arena
 _SURROUNDINGS = 8  # animal lengths
 _PLAINER = 0.6
+_FEW = 4
 
 
 class Footing(NamedTuple):
@@ -36,13 +38,14 @@ class Lookout:
     """Knows one kind of animal, and the arena as `samples` show it where none of them has an animal."""
 
     def __init__(
-        self, samples: Sequence[Frame], settings: MaskSettings, mover: Mover, solitude: Solitude
+        self, samples: Sequence[Frame], settings: MaskSettings, movers: Sequence[Mover], solitude: Solitude
     ) -> None:
         assert settings.animal is not None
         tone, animal, grid = Tone.of(settings), settings.animal, samples[0].grid_size(settings.step)
         clutter = Clutter(samples, (), tone, animal)
-        example = mover.click
-        self._samples, self._sight, self._solitude = samples, mover.sight, solitude
+        example = movers[0].click
+        self._samples, self._sight, self._solitude = samples, movers[0].sight, solitude
+        self._floor = np.median([mover.sight.background for mover in movers], axis=0)
         self.length = animal.length
         self._scout = Scout(samples, (), tone, animal)
         self._judge = Judge(ColourMask(settings, grid, clutter), Memory(example.x, example.y, missed=1))
@@ -52,23 +55,24 @@ class Lookout:
 
     def animals(self, frame: Frame) -> list[Body]:
         """Each animal that stands apart, the clearest first."""
-        finds = [
-            self._judge.at(frame, x, y, sizes=_SIZES) for x, y in self._scout.sightings(frame, _FAINTEST)
-        ]
+        places = self._scout.sightings(frame, _FAINTEST)
+        if len(places) > _FEW:
+            places = [place for place in places if not self._on_skin(frame, *place)]
+        finds = [self._judge.at(frame, x, y, sizes=_SIZES) for x, y in places]
         bodies: list[Body] = []
         for find in sorted(filter(None, finds), key=lambda find: -find.confidence):
             if all(body.distance(find.body.x, find.body.y) > self.length / 3 for body in bodies):
                 bodies.append(find.body)
         return bodies
 
-    def alone(self, frame: Frame, body: Body) -> bool:
-        """Whether it has come there by itself, which no mark on a hand has."""
-        return self._solitude.alone(frame, self._sight._replace(x=body.x, y=body.y), self._samples)
+    def motion(self, frame: Frame, body: Body) -> Motion:
+        return self._solitude.motion(frame, self._sight._replace(x=body.x, y=body.y), self._samples)
 
     def footing(self, frame: Pixels, body: Body) -> Footing:
         step = self._step
         box = centred_box(body.x, body.y, round(_SURROUNDINGS * self.length / step), step, self._grid)
-        change = cv2.blur(frame.window(*box, step) - self._empty(box), (3, 3))
+        rgb = frame.window(*box, step)
+        change = cv2.blur(rgb - self._empty(box), (3, 3))
         foreign = np.abs(change - np.median(change, axis=(0, 1))).max(axis=2) > _FOREIGN * self._depth
         length, width = (axis / step / 2 for axis in body.axes)
         centre = body.x / step - box.x, body.y / step - box.y
@@ -79,13 +83,34 @@ class Lookout:
             return cv2.ellipse(picture, (centre, size, np.degrees(body.angle)), (1,), -1) > 0
 
         own = outline(2)
-        touching = foreign[outline(2 + max(1.5, width / 2)) & ~own].mean()
+        ring = outline(2 + max(1.5, width / 2)) & ~own
+        if self._perch(rgb, ring):
+            return Footing(True, True)
+        touching = foreign[ring].mean()
         # A brush is large, or has a handle that leads out of the surroundings. Another animal is neither.
         labels = cv2.connectedComponents((foreign | own).view(np.uint8))[1]
         joined = labels == labels[own][0]
         leads_out = joined[[0, -1]].any() or joined[:, [0, -1]].any()
         large = joined.sum() > (2 if leads_out else 4) * own.sum()
         return Footing(bool(large and touching > 0.55), bool(large and touching > 0.1))
+
+    def _perch(self, rgb: Bytes, ring: NDArray[np.bool_]) -> bool:
+        """Whether the `ring` around an animal has neither the usual floor's hue nor its surroundings'.
+
+        This shows a brush that never leaves, and so is part of the empty arena.
+        """
+        hues = hue_of(
+            np.array([np.median(rgb[ring], axis=0), np.median(rgb[::4, ::4], axis=(0, 1)), self._floor])
+        )
+        return bool(np.linalg.norm(hues[1:] - hues[0], axis=1).min() > OTHER_HUE)
+
+    def _on_skin(self, frame: Frame, x: float, y: float) -> bool:
+        """Whether the floor is far from its hue in each late sample. This spares the judge most creases."""
+        box = centred_box(x, y, round(3 * self.length / self._step), self._step, self._grid)
+        hues = hue_of(
+            np.array([cv2.mean(each.window(*box, self._step))[:3] for each in (frame, *self._late)])
+        )
+        return bool(np.linalg.norm(hues[1:] - hues[0], axis=1).min() > 1.5 * OTHER_HUE)
 
     def _empty(self, box: Box) -> Values:
         """The arena as it usually is in the end, or as it last is if something large has left by then."""

@@ -14,7 +14,7 @@ from tracking.colour.settings import Click
 from tracking.colour.setup import Sight, sight_at
 from tracking.colour.tone import Bytes, Tone
 from tracking.footage import Footage, is_blank
-from tracking.propose.solitude import Solitude
+from tracking.propose.solitude import Motion, Solitude
 from tracking.video.frame import Frame
 
 FIRST_LOOK = 9
@@ -118,7 +118,7 @@ def _movers(
             sight
             and _is_whole(sight, frames[i])
             and _is_new(sight, greys[i], usuals[i], step)
-            and solitude.alone(frames[i], sight, frames)
+            and solitude.motion(frames[i], sight, frames) is Motion.ALONE
         ):
             found[i].append(Mover(Click(frames[i].index, sight.x, sight.y), sight))
             if len(kind := _commonest_kind([*chain(*found)])) >= _SURE:

@@ -65,7 +65,7 @@ def propose(
     sighted = [mover.click.frame for mover in movers[:FIRST_LOOK]]
     samples = footage.stills({*sighted, *(index for index in looked if index >= first_seen)})
     samples = [frame for frame in samples if not is_blank(frame)]
-    lookout = Lookout(samples, kind, typical, solitude)
+    lookout = Lookout(samples, kind, movers, solitude)
 
     corners = (
         propose_corners(samples, [(m.click.x, m.click.y) for m in movers]) if len(regions) == 1 else None
@@ -161,6 +161,10 @@ def _tracks(
         final = last_step(footage, lookout, targets[0], Click(last, *present[last][0][1:3]), idle, inside)
         # An animal that vanishes in the middle of the arena has not left it: it may only be covered.
         end = final.frame if final and _near_edge(final, inside, footage, lookout.length) else None
+    if census.beset(inside, counts[-1], min(present), end or max(census.frames)):
+        raise NoAnimal(
+            f"{footage.video.paths[0]}: the animal cannot be told from marks on a hand or a sleeve"
+        )
     tracks = [
         Track(click=target.click, settings=target.settings, start=start, end=end, release=release)
         for target, (start, release) in zip(targets, firsts, strict=True)

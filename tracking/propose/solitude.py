@@ -1,7 +1,9 @@
 """Telling an animal, which moves alone, from a mark on a hand, a sleeve or a brush, which moves with it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,6 +29,16 @@ _FOREIGN, _NOISE = 0.08, 5  # of the animal's depth, and levels of 255
 _WITNESSES, _LEAD = 7, 3
 
 
+class Motion(Enum):
+    """How a spot has come to its place."""
+
+    ALONE = auto()
+    CARRIED = auto()
+    """What is around it has moved too."""
+    NONE = auto()
+    """It is there in every frame, as dirt is."""
+
+
 class Rays(NamedTuple):
     """What lies in each direction from a place: shape (rays, cells, ...)."""
 
@@ -42,9 +54,13 @@ class Solitude:
 
     def __init__(self) -> None:
         self._overviews: dict[int, Bytes] = {}
+        self._alone: defaultdict[int, list[Sight]] = defaultdict(list)
 
-    def alone(self, frame: Frame, sight: Sight, others: Sequence[Frame]) -> bool:
+    def motion(self, frame: Frame, sight: Sight, others: Sequence[Frame]) -> Motion:
         """The nearest of the `others` vote, as an arm that slides along itself keeps its outline in some."""
+        known = self._alone[frame.index]  # shown once is enough: the `others` may be fewer the next time
+        if any(math.dist((s.x, s.y), (sight.x, sight.y)) < s.animal.length / 4 for s in known):
+            return Motion.ALONE
         nearest = sorted(others, key=lambda other: abs(other.index - frame.index))
         witnesses = (other for other in nearest if other.index != frame.index and _gone(sight, frame, other))
         far = _OPEN * min(frame.grid_size(_cell(frame)))
@@ -57,12 +73,16 @@ class Solitude:
                 shown = _staying(theirs, own, far) > _STAYING and not _attached(sight, frame, other)
             if lead <= -_LEAD or (shown and lead >= _LEAD):
                 break
-        return shown and lead > 0
+        if shown and lead > 0:
+            known.append(sight)
+            return Motion.ALONE
+        return Motion.CARRIED if own else Motion.NONE
 
     def _rays(self, frame: Frame, sight: Sight) -> Rays:
         cell = _cell(frame)
         if frame.index not in self._overviews:
-            self._overviews[frame.index] = cv2.blur(frame.window(0, 0, *frame.grid_size(cell), cell), (3, 3))
+            whole = frame.window(0, 0, *frame.grid_size(cell), cell)
+            self._overviews[frame.index] = np.asarray(cv2.blur(whole, (3, 3)), np.uint8)
         overview = self._overviews[frame.index]
         height, width = overview.shape[:2]
         first = 0.6 * sight.animal.length / cell + 2
@@ -95,7 +115,7 @@ def _staying(own: Rays, other: Rays, far: float) -> float:
     cells = np.minimum(edges[rays].argmax(axis=1)[:, None] + _EDGE_CELLS, edges.shape[1] - 1)
     here, there = own.slopes[rays[:, None], cells], other.slopes[rays[:, None], cells]
     same = np.square(here - there).sum(axis=(1, 2)) < 0.3 * np.square(here).sum(axis=(1, 2))
-    clear = np.count_nonzero(~edges.any(axis=1) & (own.shown.sum(axis=1) > far))
+    clear = int(np.count_nonzero(~edges.any(axis=1) & (own.shown.sum(axis=1) > far)))
     return float(same.sum() + clear) / max(len(rays) + clear, 1)
 
 

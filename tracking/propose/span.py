@@ -16,18 +16,24 @@ from tracking.follow.target import Target
 from tracking.follow.tracker import STEPPING_OFF_S, followers_for, step_together
 from tracking.footage import Footage
 from tracking.propose.lookout import Footing, Lookout
+from tracking.propose.solitude import Motion
 
 Inside = Callable[[float, float], bool]
 
 _BEYOND_S = (2, 6, 15)  # a hand may hide the animal at the supposed start or end, so look this far past them
 _BRUSH_LENGTHS = 3  # how far the ant wanders on the brush
+_BESET, _BESET_FRAMES = 0.5, 3  # the share of the walk, and the fewest frames that show it
 _BLINK, _STRIDE = 3, 1.5  # frames and animal lengths: no break in a trail
 
 
 class Seen(NamedTuple):
     body: Body
     footing: Footing
-    alone: bool
+    motion: Motion
+
+    @property
+    def alone(self) -> bool:
+        return self.motion is Motion.ALONE
 
     @property
     def free(self) -> bool:
@@ -46,7 +52,7 @@ class Census:
         self.frames |= {index: [] for index in wanted}
         for frame in self._footage.stills(wanted):
             self.frames[frame.index] = [
-                Seen(body, self._lookout.footing(frame, body), self._lookout.alone(frame, body))
+                Seen(body, self._lookout.footing(frame, body), self._lookout.motion(frame, body))
                 for body in self._lookout.animals(frame)
             ]
 
@@ -67,10 +73,26 @@ class Census:
             return any(i != index and one.body.distance(s.body.x, s.body.y) < reach for i, s in doubtful)
 
         early = ((i, s) for i, s in doubtful if free is None or i < free)
-        last_held = max((i for i, s in early if s.footing.on_something or still(i, s)), default=-1)
+        last_held = max(
+            (i for i, s in early if (s.footing.on_something and not s.alone) or still(i, s)), default=-1
+        )
         return {
             i: [s for s in all_ if i > last_held and (s.alone or not still(i, s))] for i, all_ in seen.items()
         }
+
+    def beset(self, inside: Inside, animals: int, first: int, last: int) -> bool:
+        """Whether, for much of this stretch, the arena shows more than so many animals, and not all alone.
+
+        A hand that stays so long passes for the floor, and a follower may go over to its marks.
+        """
+        looked = [index for index in sorted(self.frames) if first <= index <= last]
+        seen = (
+            [s for s in self.frames[i] if s.motion is not Motion.NONE and inside(s.body.x, s.body.y)]
+            for i in looked
+        )
+        beset = np.array([len(all_) > animals and not all(s.alone for s in all_) for all_ in seen], float)
+        frames = np.diff(looked) @ (beset[1:] + beset[:-1]) / 2
+        return bool(beset.sum() >= _BESET_FRAMES and frames > _BESET * (last - first))
 
     def _any_sure(self, seen: Sequence[Seen]) -> bool:
         """Whether most sightings around some place are alone. An ant on a steady brush is so now and then."""
@@ -86,7 +108,8 @@ class Census:
         """What rests in one place is one thing, and is alone if at least half of its sightings are."""
         reach, everything = self._lookout.length / 3, chain(*self.frames.values())
         votes = [s.alone for s in everything if one.body.distance(s.body.x, s.body.y) < reach]
-        return one._replace(alone=2 * sum(votes) >= len(votes) + (not one.alone))
+        alone = 2 * sum(votes) >= len(votes) + (not one.alone)
+        return one if alone == one.alone else one._replace(motion=Motion.ALONE if alone else Motion.CARRIED)
 
     def close_in(self, arenas: Sequence[Inside], progress: Progress) -> None:
         """Look at key frames until each arena's first and last with a walker have an idle one beside."""
@@ -132,7 +155,7 @@ class _Trail:
             if self._refused and self._refused.distance(body.x, body.y) < near:
                 return False
             frame = playback.decode(index)
-            if not (frame and self._lookout.alone(frame, body)):
+            if not (frame and self._lookout.motion(frame, body) is Motion.ALONE):
                 self._refused = body
                 return False
         self._last = Click(index, body.x, body.y)
@@ -153,17 +176,21 @@ def first_steps(
     before = footage.stills([idle] * (idle >= 0))  # what lay there then as well is the brush
     trails = [_Trail(lookout, first) for first in firsts]
     going = set(range(len(targets)))
+
+    def by_brush(i: int, place: Click) -> bool:
+        body = followers[i].memory.posed(place.x, place.y, 0)
+        return any(lookout.footing(frame, body).by_something for frame in before)
+
     with closing(Rewind(footage.video)) as playback:
         for index in range(targets[0].click.frame - 1, earliest - 1, -1):
             finds = step_together(followers, playback, index, index + 1)
             for i in list(going):
                 find, view = finds[i], playback.view(index)
                 if find is None or view is None or not trails[i].leads_to(playback, index, find.body):
-                    last = followers[i].memory.posed(firsts[i].x, firsts[i].y, 0)
-                    on_brush = any(lookout.footing(frame, last).by_something for frame in before)
-                    going -= {i} if index <= idle + on_brush * second else set()
+                    if index <= idle or (index <= idle + second and by_brush(i, firsts[i])):
+                        going.remove(i)
                     continue
-                then = [lookout.footing(frame, find.body) for frame in before]
+                then = (lookout.footing(frame, find.body) for frame in before)
                 if lookout.footing(view, find.body).on_something:
                     going -= {i} if index <= idle or any(f.on_something for f in then) else set()
                     continue
@@ -171,7 +198,7 @@ def first_steps(
                 recent[i].append(firsts[i])
                 later = recent[i][0]
                 still = len(recent[i]) == second and find.body.distance(later.x, later.y) < lookout.length
-                if still and (index <= idle or any(f.by_something for f in then)):  # on the brush's tip
+                if still and (index <= idle or by_brush(i, recent[i][second // 2])):  # on the brush's tip
                     firsts[i] = later
                     going.remove(i)
             if not going:
