@@ -101,7 +101,7 @@ def first_time(table: Table, columns: Columns) -> float:
 
 
 def track_batches(tracks: Sequence[Trajectory], roll: Roll) -> Batches:
-    """An ant's tracks of one date follow one another from midnight, in the order of their names."""
+    """Tracks keep their clocks, and begin on their dates. One ant's overlapping tracks take turns."""
     if len({track.unit for track in tracks}) > 1:
         bare = next(track for track in tracks if track.unit == "px")
         raise AntwalkError(f"{bare.name}: this track has no scale, but others have")
@@ -110,19 +110,27 @@ def track_batches(tracks: Sequence[Trajectory], roll: Roll) -> Batches:
         if 0 < len(lacking) < len(tracks):
             raise AntwalkError(f"{lacking[0].name}: this track has no {field}, but others have")
     ends: dict[int, float] = {}
-    in_order = sorted(tracks, key=lambda track: (track.metadata.date or values.EPOCH, track.name, len(track)))
+    in_order = sorted(tracks, key=_turn)
     for i, whole in enumerate(in_order, 1):
         track, about = whole.rows(~whole.repeat), whole.metadata
         if len(track):
             ant = roll.number(about.colony or UNNAMED, about.individual or track.name)
-            midnight = ((about.date or values.EPOCH) - values.EPOCH).days * DAY_S
-            t = track.t - track.t[0] + max(midnight, ends.get(ant, -math.inf) + 1)
+            t = track.t
+            if about.date:
+                t = t + ((about.date - values.EPOCH).days - t[0] // DAY_S) * DAY_S
+            if t[0] <= (end := ends.get(ant, -math.inf)):
+                t = t + (end + 1 - t[0])
             ends[ant], same = t[-1], np.zeros(len(t), np.int32)
             roll.dated.add(about.date is not None)
             yield (
                 Batch.of(same, np.array([ant]), same, same[:1], t, values.NO_OFFSET, *track.xy.T),
                 i / len(tracks),
             )
+
+
+def _turn(track: Trajectory) -> tuple[object, ...]:
+    """Each video's clock starts at 0, so within an hour it is their names that tell the order."""
+    return track.metadata.date or values.EPOCH, (track.t[:1] // 3600).tolist(), track.name, len(track)
 
 
 def _read(table: Table, columns: Columns, roll: Roll, rows: int) -> Iterator[tuple[Batch, float]]:

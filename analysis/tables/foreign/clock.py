@@ -33,10 +33,15 @@ def is_written_out(cell: str) -> bool:
     )
 
 
-def written_times(columns: Columns, name: str, unit: str | None, date_name: str | None) -> Floats:
-    """Seconds from h:mm:ss, or from the earliest of dates and times. `unit` is that of 12:30's last field."""
+def written_times(
+    columns: Columns, name: str, unit: str | None, date_name: str | None
+) -> tuple[Floats, datetime.date | None]:
+    """Seconds from the first day's midnight, by the first row's clock, and that day if the times tell it.
+
+    `unit` is that of 12:30's last field.
+    """
     values, codes = columns.labels[name]
-    dates, seconds = [""] * len(values), np.full(len(values), np.nan)
+    dates, seconds, zones = [""] * len(values), np.full(len(values), np.nan), np.zeros(len(values))
     for code, cell in enumerate(values):
         if cell in NO_NUMBER:
             continue
@@ -48,17 +53,19 @@ def written_times(columns: Columns, name: str, unit: str | None, date_name: str 
             cause = f"{cell!r} may end in seconds (s) or in minutes (min)"
             raise Question(columns.path, cause, "time_unit")
         else:
-            dates[code], seconds[code] = match["date"] or "", value
-    t = seconds[codes]
+            dates[code], seconds[code], zones[code] = match["date"] or "", value, _zone_s(match)
+    t = (seconds - (zones - zones[np.isfinite(seconds).argmax()]))[codes]
     if not any(dates) and date_name and len(set(columns.labels[date_name].values)) > 1:
         dates, codes = columns.labels[date_name]
     if not any(dates):
-        return t
-    if len(texts := set(dates) - {""}) > 1:
-        days = {text: _day_number(columns, text, date) for text, date in sorted(read_dates(texts).items())}
-        day = np.array([days.get(text, np.nan) for text in dates])
-        t = t + (day - np.nanmin(day))[codes] * DAY_S
-    return np.round(t - np.nanmin(t), 9)
+        return t, None
+    settled = read_dates(set(dates) - {""})
+    if len(settled) == 1:
+        (date,) = settled.values()
+        return t, None if isinstance(date, AntwalkError) else date
+    days = {text: _day_number(columns, text, date) for text, date in sorted(settled.items())}
+    day, first = np.array([days.get(text, np.nan) for text in dates]), min(days.values())
+    return np.round(t + (day - first)[codes] * DAY_S, 9), datetime.date.fromordinal(first)
 
 
 def _day_number(columns: Columns, text: str, settled: datetime.date | AntwalkError) -> int:
@@ -81,9 +88,12 @@ def _seconds(match: re.Match[str], unit: str | None) -> float | None:
     hours, minutes, seconds = fields
     if match["half"]:
         hours = hours % 12 + 12 * (match["half"].upper() == "PM")
-    if zone := match["zone"]:
-        hours, minutes = hours - int(zone), minutes - int(zone[0] + (match["zone_minutes"] or "0"))
     return to_float(f"0{match['fraction'] or ''}") + (hours * 3600 + minutes * 60 + seconds)
+
+
+def _zone_s(match: re.Match[str]) -> int:
+    zone = match["zone"] or "+0"
+    return int(zone) * 3600 + int(zone[0] + (match["zone_minutes"] or "0")) * 60
 
 
 def past_midnight(t: Floats) -> Floats:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,13 +105,15 @@ class _Reader:
         positions = [self._positions(point) for point in self.layout.points]
         if not any(np.isfinite(xy[:, 0]).any() for xy in positions):
             raise self._no_positions()
-        t, frame = self._times(), self._frames()
+        (t, first_day), frame = self._times(), self._frames()
         walks, empty = [], []
         for group, rows in self._groups():
             metadata = self._details(rows)
             for point, xy in zip(self.layout.points, positions, strict=True):
                 animal = "-".join(filter(None, [group, point.animal]))
                 if track := self._track(rows, t, frame, xy, point):
+                    if first_day and self.options.details and not self.options.fps:
+                        metadata = replace(metadata, date=first_day + timedelta(track.t[0] // clock.DAY_S))
                     walks.append((animal, replace(track, metadata=metadata)))
                 else:
                     empty.append(animal)
@@ -178,24 +181,20 @@ class _Reader:
             return NoPositions(self.path, cause, "likelihood")
         return NotATrack(self.path, "has no valid position")
 
-    def _times(self) -> Floats | None:
+    def _times(self) -> tuple[Floats | None, date | None]:
         if self.time is None:
             if not self.options.fps:
                 raise Question(self.path, "has no times, so the frame rate is needed", "fps")
-            return None
+            return None, None
         unit, title = self.options.time_unit or self.layout.time_unit, self.layout.title(self.time)
         if self.written:
-            date = self.layout.details.get("date")
-            date_name = None if date is None else self.names[date]
+            column = self.layout.details.get("date")
+            date_name = None if column is None else self.names[column]
             return clock.written_times(self.columns, self.names[self.time], unit, date_name)
         if unit not in SECONDS and (unit or re.search("stamp|date", title, re.IGNORECASE)):
             raise Question(self.path, f"the unit of {title} is not known", "time_unit")
-        seconds = SECONDS[unit or "s"]
-        return (
-            self._numbers(self.time) / round(1 / seconds)
-            if seconds < 1
-            else self._numbers(self.time) * seconds
-        )
+        ticks, seconds = self._numbers(self.time), SECONDS[unit or "s"]
+        return ticks / round(1 / seconds) if seconds < 1 else ticks * seconds, None
 
     def _frames(self) -> Floats | None:
         if self.layout.frame is None:
@@ -208,8 +207,8 @@ class _Reader:
     def _groups(self) -> Iterator[tuple[str, Indices]]:
         """Each animal's rows. Ant 1 of another colony, incline or day is another track."""
         layout = self.layout
-        date = layout.details.get("date")
-        runs_on = self.written or (date is not None and ":" in layout.header.cells(date)[0])
+        dates = layout.details.get("date")
+        runs_on = self.written or (dates is not None and ":" in layout.header.cells(dates)[0])
         fields = ("colony", "inclination") if runs_on else ("colony", "inclination", "date")
         context = [c for f in fields if (c := layout.details.get(f)) is not None and c not in layout.animal]
         keys = [*context, *layout.animal, *([] if layout.part_column is None else [layout.part_column])]
@@ -344,7 +343,8 @@ class _Reader:
             yield f"time from {layout.title(self.time)}{unit}"
         if self.unit in METRES:
             caveat = f" ({self.format.caveat})" * bool(self.format.caveat and not options.length_unit)
-            yield f"lengths in {self.unit}{caveat}" + ", so the scale is not used" * bool(options.scale_mm)
+            unit = "inches" if self.unit == "in" else self.unit
+            yield f"lengths in {unit}{caveat}" + ", so the scale is not used" * bool(options.scale_mm)
         else:
             yield f"{options.scale_mm:g} mm to the unit" if options.scale_mm else "no scale, so lengths in px"
         yield f"y pointing {self.y_axis}" if self.y_axis else Y_UNSURE

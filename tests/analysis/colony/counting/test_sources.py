@@ -11,6 +11,7 @@ from analysis.colony.counting.count import count_positions
 from analysis.colony.counting.settings import FILE_NAME, Columns, CountSettings
 from analysis.colony.counting.sources import describe
 from analysis.errors import AntwalkError, Cancelled
+from analysis.tables.sources import read_trajectories
 from analysis.trajectory import Metadata, Trajectory
 from tests.analysis.colony.counting.positions import ant, assert_same, colony, count, table
 
@@ -197,3 +198,23 @@ def test_row_groups_that_are_read_side_by_side_give_the_same_counts(tmp_path, mo
     monkeypatch.setattr("analysis.colony.counting.files.BATCH_ROWS", 300)
     assert len(ROWS) > 8 * 300
     assert_same(count_positions([path])[0], count_text(tmp_path, CSV))
+
+
+@pytest.mark.parametrize("one_file", [True, False])
+@pytest.mark.parametrize("spelling", ["seconds", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S+09:00"])
+def test_imported_tracks_fall_on_the_same_days_as_their_files(tmp_path, one_file, spelling):
+    start = pd.Timestamp("2021-03-01")
+    visits = {"a": (11, 30, 47, 49), "b": (50, 71, 73)}  # hours: b is first seen on the third day
+    rows = pd.DataFrame(
+        [(ant, hour * 3600 + s, hour + s, s * s) for ant in visits for hour in visits[ant] for s in range(9)],
+        columns=["ant", "time", "x", "y"],
+    )
+    if spelling != "seconds":
+        rows["time"] = (start + pd.to_timedelta(rows.time, "s")).dt.strftime(spelling)
+    for name, part in [("", rows)] if one_file else rows.groupby("ant"):
+        part.to_csv(tmp_path / f"ants{name}.csv", index=False)
+    files = sorted(tmp_path.glob("*.csv"))
+    for sources in (files, read_trajectories(files)):
+        (counts,) = count_positions(sources)
+        assert (counts.ant.tolist(), counts.day.tolist()) == ([0, 0, 0, 1, 1], [1, 2, 3, 3, 4])
+        assert np.bincount(counts.ant_day, counts.weight).tolist() == [9, 18, 9, 18, 9]

@@ -11,6 +11,7 @@ def test_one_date_settles_the_order_of_the_others(tmp_path):
         labels = {"time": Labels.of([f"{day}/06/2020 10:00:00" for day in days])}
         return written_times(Columns(tmp_path, np.arange(len(days)), {}, labels), "time", None, None)
 
-    assert seconds(10, 11, 18).tolist() == [0, 86_400, 8 * 86_400]
+    t, first_day = seconds(10, 11, 18)
+    assert (t / 3600).tolist() == [10, 24 + 10, 8 * 24 + 10] and str(first_day) == "2020-06-10"
     with pytest.raises(AntwalkError, match="ambiguous"):
         seconds(10, 11)
