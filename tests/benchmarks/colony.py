@@ -37,7 +37,7 @@ def counting(folder):
     home = kept("positions", lambda home: None)
     for millions, order, repeats in ((2, "time", 3), (20, "time", 2), (20, "ant", 1)):
         path = make(home, millions, order)
-        (seconds, _), reader = read(path, 2)
+        (seconds, _), reader = read(path, 2)[0]
         title = f"{pq.read_metadata(path).num_rows / 1e6:.0f} million rows, by {order}"
         peer = Peer(f"Parquet read ({reader})", seconds, 0.25)
         yield Row("Colony counting", PYTHON, title, timed(count, path, repeats=repeats), peer)

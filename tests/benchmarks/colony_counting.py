@@ -73,7 +73,7 @@ def timed(work, repeats):
 
 
 def read(path, repeats):
-    """Every column decoded, in the quickest of three ways."""
+    """Every column decoded in three ways, the quickest first."""
     labels = ["colony", "ant", "area"]
 
     def stream():
@@ -93,7 +93,7 @@ def read(path, repeats):
         engine().read_parquet(str(path)).aggregate("first(columns(*)), last(columns(*))").fetchall()
 
     ways = {"pyarrow": stream, "pyarrow, a thread for each core": groups, "DuckDB": scan}
-    return min((timed(way, max(2, repeats)), name) for name, way in ways.items())
+    return sorted((timed(way, max(2, repeats)), name) for name, way in ways.items())
 
 
 def count(path, repeats):
@@ -129,13 +129,14 @@ def main():
     for order in asked.orders:
         path = apart(make, asked.folder, asked.millions, order)
         rows = pq.read_metadata(path).num_rows
-        (read_s, read_cpu), reader = apart(read, path, asked.repeats)
+        ((read_s, read_cpu), reader), *slower = apart(read, path, asked.repeats)
         (count_s, count_cpu), peak_gb = apart(count, path, asked.repeats)
         print(
             f"{rows:,} rows by {order}: read {read_s:.2f} s ({read_cpu:.2f} s of CPU; {reader}), "
             f"count {count_s:.2f} s ({count_cpu:.2f} s of CPU), {read_s / count_s:.2f} of the reading rate "
             f"({read_cpu / count_cpu:.2f} by CPU), peak {peak_gb:.2f} GB; "
             f"1.8 billion rows in {count_s * PAPER_ROWS / rows / 60:.1f} min",
+            *(f"[{name}: {seconds:.2f} s, {seconds / count_s:.2f}]" for (seconds, _), name in slower),
             flush=True,
         )
 

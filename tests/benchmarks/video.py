@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from analysis.trajectory import Status
-from tests.benchmarks.films import LONG_GOP, SHORT, UHD
+from tests.benchmarks.films import CLIP, LONG_GOP, SHORT, UHD
 from tests.benchmarks.harness import NEAR_LIMIT, PYTHON, RESPONSE_S, TWICE, WINDOW, Peer, Row, timed
 from tests.benchmarks.window import Watch, opened, pause, responses, settle, wait
 from tracking.overlay import ENCODER, export_overlay
@@ -86,13 +86,14 @@ def _transcode(source, target):
 
 
 def overlay(folder):
-    truth, points = SHORT.truth, np.zeros(SHORT.frames, POINT)
-    points["frame"], points["status"] = np.arange(len(points)), Status.TRACKED
-    points["x"], points["y"] = truth.xy_px[0].T
-    with Video(SHORT.path) as video:
-        ours = timed(export_overlay, video, {"ant": points}, folder / "overlay.mp4", [truth.corners])
-    peer = Peer("bare transcoding", timed(_transcode, SHORT.path, folder / "bare.mp4"), NEAR_LIMIT)
-    yield Row("Overlay video", PYTHON, SHORT.title, ours, peer)
+    for film in (SHORT, CLIP):
+        truth, points = film.truth, np.zeros(film.frames, POINT)
+        points["frame"], points["status"] = np.arange(len(points)), Status.TRACKED
+        points["x"], points["y"] = truth.xy_px[0].T
+        with Video(film.path) as video:
+            ours = timed(export_overlay, video, {"ant": points}, folder / "overlay.mp4", [truth.corners])
+        peer = Peer("bare transcoding", timed(_transcode, film.path, folder / "bare.mp4"), NEAR_LIMIT)
+        yield Row("Overlay video", PYTHON, film.title, ours, peer)
 
 
 CASES = long_gop, ultra_hd, overlay
