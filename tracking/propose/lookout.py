@@ -32,6 +32,8 @@ class Footing(NamedTuple):
 
     on_something: bool
     by_something: bool
+    perched: bool = False
+    """It is on something small of another hue, whether or not that ever leaves."""
 
 
 class Lookout:
@@ -85,7 +87,7 @@ class Lookout:
         own = outline(2)
         ring = outline(2 + max(1.5, width / 2)) & ~own
         if self._perch(rgb, ring):
-            return Footing(True, True)
+            return Footing(True, True, perched=True)
         touching = foreign[ring].mean()
         # A brush is large, or has a handle that leads out of the surroundings. Another animal is neither.
         labels = cv2.connectedComponents((foreign | own).view(np.uint8))[1]

@@ -18,16 +18,21 @@ from tracking.propose.corners import propose_corners
 from tracking.propose.lookout import Lookout
 from tracking.propose.movers import FIRST_LOOK, Mover, evenly, find_movers
 from tracking.propose.solitude import Solitude
-from tracking.propose.span import Census, Inside, first_steps, last_step
+from tracking.propose.span import Census, Inside, Seen, first_steps, last_step
 from tracking.study.model import Arena, Recording, Track
 
 BLANK_START = "The recording begins with blank frames."
+_BESET = "the animal cannot be told from marks on a hand or a sleeve, and needs a click"
 _FEWEST_KEY_FRAMES = 4
 _NEAR_EDGE = 4  # animal lengths
 
 
 class NoAnimal(AntwalkError):
     """Nothing in the recording moves as an animal does."""
+
+
+class _Beset(Exception):
+    """An arena holds marks that move with a hand for much of the walk."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +86,18 @@ def propose(
     census.close_in(insides, lambda done: progress(0.4 + 0.4 * done))
 
     notes: list[str] = []
+    why = "something moves, but no animal is seen walking in the arena"
     if any(map(is_blank, footage.stills([0]))):
         notes.append(BLANK_START)
     for number, (arena, inside, count) in enumerate(zip(recording.arenas, insides, counts, strict=True), 1):
         progress(0.8 + 0.2 * (number - 1) / len(insides))
-        found, usual = _tracks(footage, lookout, census, kind, arena, inside, count)
         where = f"Arena {number}" if len(insides) > 1 else "The recording"
+        try:
+            found, usual = _tracks(footage, lookout, census, kind, arena, inside, count)
+        except _Beset:
+            notes.append(f"{where}: {_BESET}.")
+            why = _BESET
+            continue
         if not found:
             notes.append(f"{where}: no moving animal was found.")
         elif len(found) < (count or 1):
@@ -101,9 +112,7 @@ def propose(
             )
             recording = recording.with_arena(replace(arena, tracks=tracks))
     if not recording.stop:
-        raise NoAnimal(
-            f"{footage.video.paths[0]}: something moves, but no animal is seen walking in the arena"
-        )
+        raise NoAnimal(f"{footage.video.paths[0]}: {why}")
     return Proposal(recording, corners, tuple(notes))
 
 
@@ -143,8 +152,7 @@ def _tracks(
     usual = counts[3 * (len(counts) - 1) // 4 + (len(counts) < 4) * (len(counts) > 1)]
     count = min(animals or usual, counts[-1])
     complete = [index for index, bodies in present.items() if len(bodies) >= count]
-    clear = (i for i in complete if not any(seen.alone and seen.footing.by_something for seen in walking[i]))
-    frame = next(clear, complete[0])
+    frame = min(complete, key=lambda index: _doubt(census.frames[index], walking[index], inside))
     everywhere = [body for bodies in present.values() for body in bodies]
     liveliest = sorted(
         present[frame], key=lambda a: sum(a.distance(b.x, b.y) < lookout.length / 2 for b in everywhere)
@@ -153,23 +161,27 @@ def _tracks(
     clicks = [Click(frame, round(body.x, 1), round(body.y, 1)) for body in bodies]
     targets = [Target(click, _settings(footage, click, kind), frame, arena.regions) for click in clicks]
 
-    first, last = min(sighted), max(present)
-    before = max((i for i in walking if i < first), default=-1)
-    firsts = first_steps(footage, lookout, targets, before, census.within.start)
+    last = max(present)
     end, idle = None, min((i for i in walking if i > max(sighted)), default=None)
     if idle is not None and len(present[last]) == count == 1:
         final = last_step(footage, lookout, targets[0], Click(last, *present[last][0][1:3]), idle, inside)
         # An animal that vanishes in the middle of the arena has not left it: it may only be covered.
         end = final.frame if final and _near_edge(final, inside, footage, lookout.length) else None
     if census.beset(inside, counts[-1], min(present), end or max(census.frames)):
-        raise NoAnimal(
-            f"{footage.video.paths[0]}: the animal cannot be told from marks on a hand or a sleeve"
-        )
+        raise _Beset
+    before = max((i for i in walking if i < min(sighted)), default=-1)
+    firsts = first_steps(footage, lookout, targets, before, census.within.start)
     tracks = [
         Track(click=target.click, settings=target.settings, start=start, end=end, release=release)
         for target, (start, release) in zip(targets, firsts, strict=True)
     ]
     return tracks, counts[(len(counts) - 1) // 2]
+
+
+def _doubt(seen: Sequence[Seen], walkers: Sequence[Seen], inside: Inside) -> tuple[bool, bool]:
+    """What speaks against a frame for the click: an animal by something, and marks that may pass for one."""
+    marks = any(not (s.alone or s.dirt) and inside(s.body.x, s.body.y) for s in seen)
+    return any(s.alone and s.footing.by_something for s in walkers), marks
 
 
 def _near_edge(place: Click, inside: Inside, footage: Footage, length: float) -> bool:

@@ -22,7 +22,7 @@ Inside = Callable[[float, float], bool]
 
 _BEYOND_S = (2, 6, 15)  # a hand may hide the animal at the supposed start or end, so look this far past them
 _BRUSH_LENGTHS = 3  # how far the ant wanders on the brush
-_BESET, _BESET_FRAMES = 0.5, 3  # the share of the walk, and the fewest frames that show it
+_BESET, _BESET_FRAMES = 0.3, 3  # the share of the walk, and the fewest frames that show it
 _BLINK, _STRIDE = 3, 1.5  # frames and animal lengths: no break in a trail
 
 
@@ -38,6 +38,10 @@ class Seen(NamedTuple):
     @property
     def free(self) -> bool:
         return self.alone and not self.footing.by_something
+
+    @property
+    def dirt(self) -> bool:
+        return self.motion is Motion.NONE and not self.footing.by_something
 
 
 class Census:
@@ -64,9 +68,16 @@ class Census:
         }
         if not self._any_sure([*chain(*seen.values())]):
             return {i: [] for i in seen}
-        free = next((i for i, all_ in seen.items() if any(s.free for s in all_)), None)
-        doubtful = [(i, s) for i, all_ in seen.items() for s in all_ if not s.free]
         reach = _BRUSH_LENGTHS * self._lookout.length
+        sightings = [(i, s) for i, all_ in seen.items() for s in all_]
+        perched = [(i, s.body) for i, s in sightings if s.alone and s.footing.perched]
+
+        def off(index: int, one: Seen) -> bool:
+            """At the rim of a brush that lies still, an ant seems free, until it is seen on the brush."""
+            return one.free and not any(i > index and one.body.distance(b.x, b.y) < reach for i, b in perched)
+
+        free = next((i for i, s in sightings if off(i, s)), None)
+        doubtful = [(i, s) for i, s in sightings if not off(i, s)]
 
         def still(index: int, one: Seen) -> bool:
             """One that is not free, but somewhere else each time, is walking in or along a shadow."""
@@ -74,7 +85,12 @@ class Census:
 
         early = ((i, s) for i, s in doubtful if free is None or i < free)
         last_held = max(
-            (i for i, s in early if (s.footing.on_something and not s.alone) or still(i, s)), default=-1
+            (
+                i
+                for i, s in early
+                if s.footing.perched or (s.footing.on_something and not s.alone) or still(i, s)
+            ),
+            default=-1,
         )
         return {
             i: [s for s in all_ if i > last_held and (s.alone or not still(i, s))] for i, all_ in seen.items()
@@ -86,10 +102,7 @@ class Census:
         A hand that stays so long passes for the floor, and a follower may go over to its marks.
         """
         looked = [index for index in sorted(self.frames) if first <= index <= last]
-        seen = (
-            [s for s in self.frames[i] if s.motion is not Motion.NONE and inside(s.body.x, s.body.y)]
-            for i in looked
-        )
+        seen = ([s for s in self.frames[i] if not s.dirt and inside(s.body.x, s.body.y)] for i in looked)
         beset = np.array([len(all_) > animals and not all(s.alone for s in all_) for all_ in seen], float)
         frames = np.diff(looked) @ (beset[1:] + beset[:-1]) / 2
         return bool(beset.sum() >= _BESET_FRAMES and frames > _BESET * (last - first))
