@@ -37,7 +37,9 @@ def with_corners(arena: Arena, found: Sequence[Point] | None, picture: tuple[int
 def _bumped(calibration: Calibration, found: Sequence[Point]) -> str:
     marked = _complex(calibration.points)
     shift, diagonal = np.abs(_matched(found, marked) - marked).max(), abs(marked[2] - marked[0])
-    if max(_BUMP_PX, _BUMP * diagonal) < shift < _NEAR * diagonal:
+    if shift >= _NEAR * diagonal:
+        return "The canvas's corners lie far from the calibration's; is that of another set-up?"
+    if shift > max(_BUMP_PX, _BUMP * diagonal):
         return f"The canvas's corners lie up to {shift:.0f} px from the calibration's; was the camera moved?"
     return ""
 
@@ -58,7 +60,7 @@ def _placed(
     if abs(np.angle(sides.sum())) > _MOST_TURN:
         raise AntwalkError("the canvas is turned too far from the copied one to tell which side is uphill")
     points = tuple((round(corner.real, 2), round(corner.imag, 2)) for corner in corners.tolist())
-    if template == anywhere(picture, template.size_mm):
+    if template.points == anywhere(picture, template.size_mm).points:
         return replace(template, points=points), ""
     if _unlike(across / along) > _MOST_STRETCH or _unlike(np.sqrt(across * along)) > _MOST_ZOOM:
         raise AntwalkError("the corners that were found have another shape or size than the copied ones")

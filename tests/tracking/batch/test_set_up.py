@@ -54,14 +54,14 @@ def test_a_template_gives_its_size_and_uphill_side_to_the_corners_found(films, c
     assert (calibration.size_mm, recording.notes) == ((120, 80), ())
 
 
-@pytest.mark.parametrize(("shift", "notes"), [(1, 0), (8, 1)])
+@pytest.mark.parametrize(("shift", "notes"), [(1, 0), (8, 1), (90, 1)])
 def test_a_bumped_camera_is_noted_and_the_calibration_stays(films, shift, notes):
     copied = replace(
         films["plain"].calibration, points=points(np.add(films["plain"].truth.corners, (shift, 0)))
     )
     recording = prepared(films["plain"].recording("a", False, calibration=copied))
     assert recording.arenas[0].calibration == copied
-    assert sum("camera moved" in note for note in recording.notes) == len(recording.notes) == notes
+    assert sum("from the calibration" in note for note in recording.notes) == len(recording.notes) == notes
 
 
 @pytest.mark.parametrize(
