@@ -8,11 +8,13 @@ import numpy as np
 
 from analysis.resample import resample
 from analysis.segmentation.noise import has_noise_samples
-from analysis.segmentation.walk import Walk, between_radii, walk_of
+from analysis.segmentation.walk import Flags, Walk, between_radii, walk_of
 from analysis.trajectory import Floats, Metadata, Trajectory
 from analysis.walker.settings import AnalysisSettings
 
 FEWEST_POINTS = 16
+_FILLED_IN, _MOST_ON_LINE = 0.4, 0.1  # shares of the rows
+_STRAIGHT = 0.005  # of a step: perspective bends a straight line's pace by less
 Wall = Literal["arena", "hull"]
 """The calibrated arena's outline, or the convex hull of the group's positions."""
 
@@ -36,6 +38,11 @@ def analysed_parts(trajectories: Sequence[Trajectory], settings: AnalysisSetting
 
 
 def _part(trajectory: Trajectory, filmed: Walk, hull: Floats, settings: AnalysisSettings) -> Part | str:
+    if _was_resampled(filmed):
+        on_line = _on_line(filmed)
+        if on_line.mean() > _MOST_ON_LINE:
+            return "many of its positions were filled in, as by raising its rate, which hides its noise"
+        filmed = replace(filmed, measured=filmed.measured | ~(on_line | filmed.held))
     whole = _at_rate(trajectory, filmed, settings.rate_hz)
     walk = between_radii(whole, settings.start_radius, settings.exit_radius)
     if len(whole) < FEWEST_POINTS:
@@ -58,6 +65,17 @@ def _part(trajectory: Trajectory, filmed: Walk, hull: Floats, settings: Analysis
         return "too few of its positions are measured one after another while it moves"
     exited = bool(farthest > (settings.exit_radius or np.inf))
     return Part(walk, trajectory.metadata, whole.xy[0], exited, wall, whole is not filmed)
+
+
+def _was_resampled(walk: Walk) -> bool:
+    return bool(np.count_nonzero(~walk.measured & ~walk.held) > _FILLED_IN * len(walk))
+
+
+def _on_line(walk: Walk) -> Flags:
+    """Rows that are not measured, and lie just half-way between their neighbours, and so carry no noise."""
+    steps = np.diff(walk.xy, axis=0)
+    straight = np.hypot(*np.diff(steps, axis=0).T) < _STRAIGHT * np.hypot(*steps[1:].T)
+    return np.pad(straight, 1)[: len(walk)] & ~walk.measured
 
 
 def _at_rate(trajectory: Trajectory, filmed: Walk, rate_hz: float | None) -> Walk:

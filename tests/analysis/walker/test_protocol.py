@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.errors import AntwalkError
+from analysis.resample import resample
 from analysis.trajectory import Metadata, Trajectory
 from analysis.walker.results import analyse
 from analysis.walker.settings import AnalysisSettings
@@ -31,6 +32,16 @@ def test_a_resampled_track_gives_the_same_walker():
     assert found.free_path.value == pytest.approx(0.01, rel=0.15)
     assert found.persistence.value == pytest.approx(0.6, abs=0.07)
     assert found.speed.value == pytest.approx(0.9e-3 * 29.97, rel=0.02)
+
+
+def test_a_track_saved_at_a_lower_rate_is_analysed_alike_and_one_at_a_higher_rate_is_refused():
+    track = ant(runs=300)
+    faster, slower = (replace(track, t=track.t * 25 / rate) for rate in (29.97, 12.5))
+    saved, direct = quick([resample(faster, 25)]).groups[0], quick([faster], rate_hz=25).groups[0]
+    assert saved.noise.overall == pytest.approx(direct.noise.overall, rel=0.02)
+    assert len(saved.segments) == pytest.approx(len(direct.segments), rel=0.02)
+    refused = quick([resample(slower, 25)])
+    assert not refused.groups and "raising its rate" in str(refused.excluded)
 
 
 def test_a_slower_track_gains_no_rows():
