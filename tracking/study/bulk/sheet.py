@@ -57,7 +57,11 @@ def from_sheet(
     fields: Sequence[str] | None = None,
 ) -> Filling:
     """`fields` corrects the sheet's guess. Rows that fit no recording, or several, are named in the notes."""
-    reading, fields = reading or Reading(), sheet.fields if fields is None else fields
+    guessed, reading, fields = (
+        fields is None,
+        reading or Reading(),
+        sheet.fields if fields is None else fields,
+    )
     _check(sheet.path, fields)
     columns = {
         name: _column(name, [row.cells[place] for row in sheet.rows], sheet, reading)
@@ -81,7 +85,12 @@ def from_sheet(
                 f"Row {line} is not used: row {min(rows)} names that file better." for line in passed_over
             ]
             notes += [f"Row {line} repeats row {min(rows)}." for line in list(rows)[1:]]
-    if set(columns.get("inclination", ())) - {""} in ({*"12345"}, {*"1234"}, {*"123"}):
+    if heading := _degrees_or_index(sheet, fields, columns):
+        if guessed:
+            raise AntwalkError(
+                f"{sheet.path}: {heading} may be in degrees or the paper's index of 1 to 5: "
+                "call it “inclination (deg)” or “inclination index”"
+            )
         notes.append("The inclinations are read as degrees. The paper's 1 to 5 are an inclination index.")
     return checked(texts, failures, list(dict.fromkeys(notes)), reading)
 
@@ -100,6 +109,13 @@ def write_sheet(
                 [index.name_for(recording), *[str(number)] * several, *(texts.get(n, "") for n in names)]
             )
     write_rows(path, rows, overwrite)
+
+
+def _degrees_or_index(sheet: Sheet, fields: Sequence[str], columns: Mapping[str, Sequence[str]]) -> str:
+    """The heading of inclinations that are all from 1 to 5, unless it says that they are degrees."""
+    values = set(columns.get("inclination", ())) - {""}
+    heading = sheet.headings[fields.index("inclination")] if values and values <= {*"12345"} else ""
+    return "" if re.search("deg|[°º]", heading, re.IGNORECASE) else heading
 
 
 def _meaning(heading: str) -> str:

@@ -110,3 +110,14 @@ def test_the_clipboard_keeps_empty_cells_and_formulas_as_text():
     rows = [["=A1", "-2.5"], ["", 'say "hi"']]
     assert to_text(rows).startswith("'=A1\t-2.5\n") and from_text(to_text(rows)) == rows
     assert from_text('a\r\n\r\n"two\nlines"\r\n') == [["a"], [""], ["two lines"]]
+
+
+def test_inclinations_of_1_to_5_need_a_heading_that_says_what_they_are(tmp_path):
+    def inclinations(heading):
+        rows = f"Video,{heading}\nFourmi é.mp4,1\nday 1/00007.MTS,3\nday 2/00007.MTS,5\n"
+        return [each["inclination"] for each in read(tmp_path / "a.csv", rows)[0]]
+
+    assert inclinations("Incline (°)") == ["1", "3", "5"]
+    assert inclinations("Incline index") == ["0", "30", "60"]
+    with pytest.raises(AntwalkError, match="Incline may be in degrees or the paper's index"):
+        inclinations("Incline")
