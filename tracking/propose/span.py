@@ -66,8 +66,6 @@ class Census:
             i: [self._put_to_vote(s) for s in self.frames[i] if inside(s.body.x, s.body.y)]
             for i in sorted(self.frames)
         }
-        if not self._any_sure([*chain(*seen.values())]):
-            return {i: [] for i in seen}
         reach = _BRUSH_LENGTHS * self._lookout.length
         sightings = [(i, s) for i, all_ in seen.items() for s in all_]
         perched = [(i, s.body) for i, s in sightings if s.alone and s.footing.perched]
@@ -106,16 +104,6 @@ class Census:
         beset = np.array([len(all_) > animals and not all(s.alone for s in all_) for all_ in seen], float)
         frames = np.diff(looked) @ (beset[1:] + beset[:-1]) / 2
         return bool(beset.sum() >= _BESET_FRAMES and frames > _BESET * (last - first))
-
-    def _any_sure(self, seen: Sequence[Seen]) -> bool:
-        """Whether most sightings around some place are alone. An ant on a steady brush is so now and then."""
-        reach = _BRUSH_LENGTHS * self._lookout.length
-        votes = (
-            [s.alone for s in seen if one.body.distance(s.body.x, s.body.y) < reach]
-            for one in seen
-            if one.alone
-        )
-        return any(2 * sum(each) > len(each) for each in votes)
 
     def _put_to_vote(self, one: Seen) -> Seen:
         """What rests in one place is one thing, and is alone if at least half of its sightings are."""
