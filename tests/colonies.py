@@ -82,6 +82,8 @@ class Roamers:
     """The walk's standard deviation. The centres lie on a circle of radius 25."""
     concentration: float = 0.5
     """Of the Dirichlet law of an ant's leanings, which it keeps on most days."""
+    change: float = 0.4
+    """The chance that an ant draws new leanings for a day."""
     seed: int = 0
 
     def generate(self):
@@ -95,7 +97,7 @@ class Roamers:
         tracks, shares = [], []
         for ant in range(self.ants):
             leanings = rng.dirichlet(np.full(self.behaviours, self.concentration), self.days)
-            leanings = leanings[_held(rng.random(self.days) < 0.4)].cumsum(axis=1)
+            leanings = leanings[_held(rng.random(self.days) < self.change)].cumsum(axis=1)
             drawn = (rng.random((steps, 1)) > leanings[day, :-1]).sum(axis=1)
             behaviour = drawn[_held(rng.random(steps) < self.step_s / self.bout_s)]
             walks = rng.random(steps) < np.linspace(0.3, 0.6, self.behaviours)[behaviour]

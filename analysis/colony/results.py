@@ -37,6 +37,28 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
+class BehaviourCurve(Curve):
+    """Figure 3, with a choice that also heeds the behaviours' grounds and the ants' other days."""
+
+    supported: int
+    fewest: int
+    most: int
+    """The data allow any K from `fewest` to this."""
+    slow: bool
+    """Whether ants cross their ground so seldom that pieces of it predict the same day."""
+    crossings: float
+    """An ant's independent positions in a period, within the behaviours that the likelihood favours."""
+
+    @property
+    def chosen(self) -> int:
+        return self.supported
+
+    @property
+    def settled(self) -> bool:
+        return self.fewest == self.most
+
+
+@dataclass(frozen=True, eq=False)
 class Stability:
     """How well refits agree with the fit: for each behaviour, a mean over the refits, or NaN without any.
 
@@ -76,7 +98,7 @@ class ColonyFit:
     """The positions put down to each behaviour: shape (behaviours, places, 2), inactive before active."""
     pooling: int
     """The side, in cells, of the squares on which the weights were fitted."""
-    curve: Curve | None
+    curve: BehaviourCurve | None
     """None if the user set K, or if the data cannot choose it."""
     trace: Floats
     """The penalised log-likelihood per position, in nats, after each cycle of the final EM run."""
@@ -199,7 +221,7 @@ class ColonyAnalysis:
     settings: ColonySettings
     colonies: tuple[ColonyFit, ...]
     """In the order of the counts."""
-    curve: Curve | None
+    curve: BehaviourCurve | None
     """Figure 3 for the ants of all colonies together."""
     sequences: tuple[Sequences, ...]
     """One for each set of colonies with comparable behaviours. A colony with K = 1 is in none."""

@@ -29,25 +29,33 @@ COLONIES = {
     "long-bouts": replace(ROAMERS, bout_s=10_000),
     "overlapping": replace(ROAMERS, spread=14),
     "example-2h-days": replace(EXAMPLE, ants=30, period_s=7200, rate_hz=0.5, bout_s=400),
+    "switching": replace(ROAMERS, change=1),
+    "one-day": replace(ROAMERS, ants=24, days=1),
+    "strong-generalists": replace(ROAMERS, concentration=8),
+    "near-alike": replace(ROAMERS, concentration=20),
+    "very-slow": replace(ROAMERS, memory_s=3600, bout_s=20_000),
+    "very-slow-one-day": replace(ROAMERS, ants=24, days=1, memory_s=3600, bout_s=20_000),
+    "crawling": replace(ROAMERS, memory_s=10_000, bout_s=40_000),
 }
 QUICK = ColonySettings(resamples=0)  # Resampling changes neither K nor the weights.
 
 
 def recovery(name, seeds, folder):
     for k in 1, 2, 3, 4:
-        chosen, errors, poolings = [], [], []
+        chosen, errors, poolings, unsettled = [], [], [], 0
         for seed in seeds:
             counts, truth = counted(replace(COLONIES[name], behaviours=k, seed=10 * seed + k), folder)
             (fit,) = analyse_colonies([counts], QUICK).colonies
             chosen.append(len(fit.names))
+            unsettled += not fit.curve.settled
             if len(fit.names) != k:
                 (fit,) = analyse_colonies([counts], replace(QUICK, behaviours=k)).colonies
             errors.append(weight_error(fit.weights, truth))
             poolings.append(fit.pooling)
         missed = "  MISSED" if set(chosen) != {k} or max(errors) > 0.01 else ""
         print(
-            f"{name:19} K {k}: chose {chosen}, error at the true K: mean {np.mean(errors):.4f}, "
-            f"worst {max(errors):.4f}; pooling {poolings}{missed}",
+            f"{name:19} K {k}: chose {chosen} ({unsettled} unsettled), error at the true K: "
+            f"mean {np.mean(errors):.4f}, worst {max(errors):.4f}; pooling {poolings}{missed}",
             flush=True,
         )
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from analysis.colony.counts import Counts
+from analysis.colony.model.choice import behaviour_curve
 from analysis.colony.model.fit import fit_colony
-from analysis.colony.model.held_out import behaviour_curve
 from analysis.colony.model.jobs import stretch
 from analysis.colony.model.labels import comparable
 from analysis.colony.model.sequences import analyse_sequences

@@ -29,7 +29,7 @@ class Mixture:
     words: Floats
     """θ: words by behaviours. Each column sums to 1."""
     weights: Floats
-    """π: ant-days by behaviours. Each row sums to 1."""
+    """π: the table's rows by behaviours. Each row sums to 1."""
     trace: Floats
     """The log-likelihood plus α Σ log θ, in nats per position: at the start and after each cycle."""
     converged: bool
@@ -197,9 +197,11 @@ def rough_fit(
     return max(fits, key=lambda fit: fit.trace[-1])
 
 
-def weights_for(table: csr_array, words: Floats, checkpoint: Checkpoint) -> Floats:
+def weights_for(
+    table: csr_array, words: Floats, checkpoint: Checkpoint, tolerance: float = ROUGH_TOLERANCE
+) -> Floats:
     """The likeliest weights of these ant-days under given behaviours. An empty row gets equal weights."""
-    return climb(table, words, 0.0, ROUGH_TOLERANCE, checkpoint, fixed_words=True).weights
+    return climb(table, words, 0.0, tolerance, checkpoint, fixed_words=True).weights
 
 
 def expected_counts(table: csr_array, words: Floats, weights: Floats) -> Floats:

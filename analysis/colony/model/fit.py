@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from analysis.colony.counts import Counts
+from analysis.colony.counts import FOLDS, Counts
 from analysis.colony.model import held_out
+from analysis.colony.model.choice import behaviour_curve
 from analysis.colony.model.em import (
     MOST_CYCLES,
     TOLERANCE,
@@ -16,11 +17,12 @@ from analysis.colony.model.em import (
     climb,
     expected_counts,
     first_guess,
+    weights_for,
 )
 from analysis.colony.model.jobs import run_seeded, stretch
 from analysis.colony.model.labels import label
 from analysis.colony.model.stability import LEAST_ANTS, judge, refit_to_resampled_ants
-from analysis.colony.model.table import folds_seen, pools, sample_rows, word_table
+from analysis.colony.model.table import by_fold, fold_tables, folds_seen, pools, sample_rows, word_table
 from analysis.colony.results import ColonyFit
 from analysis.colony.settings import MOST_BEHAVIOURS, ColonySettings
 from analysis.errors import Progress
@@ -52,22 +54,26 @@ def fit_colony(
         scores = held_out.score_behaviours(
             trial, merge, most, smoothing, for_curve, stretch(progress, 0.25, 0.6)
         )
-    curve = held_out.behaviour_curve([scores]) if scores else None
+    curve = behaviour_curve([scores]) if scores else None
     behaviours = curve.chosen if curve else min(settings.behaviours or 1, most)
 
-    rows = sample_rows(table, np.arange(table.shape[0]), sampling)
-    sample = table[rows]
+    # Folds are purer than whole ant-days, which among generalists leave the behaviours undetermined.
+    every = np.arange(table.shape[0])
+    folds = [fold @ merge for fold in fold_tables(counts, every, words)]
+    rows = sample_rows(sum(np.diff(fold.indptr) for fold in folds), sampling)
+    sample = by_fold(folds, rows)
     starts = _starts(sample, behaviours, settings, for_starts, stretch(progress, 0.6, 0.7))
     best = starts[0]
-    if len(rows) < table.shape[0]:
-        best = climb(table, best.words, smoothing, TOLERANCE, lambda: progress(0.7))
-    ant = counts.ant[rows].astype(np.intp)
+    if len(rows) < len(every):
+        best = climb(by_fold(folds, every), best.words, smoothing, TOLERANCE, lambda: progress(0.7))
+    weights = weights_for(table, best.words, lambda: progress(0.8), TOLERANCE)
+    ant = np.tile(counts.ant[rows], FOLDS).astype(np.intp)
     resampled = refit_to_resampled_ants(
-        sample, ant, behaviours, settings, for_ants, stretch(progress, 0.8, 1)
+        sample, ant, behaviours, settings, for_ants, stretch(progress, 0.8, 0.98)
     )
 
     time = np.zeros((behaviours, 2 * counts.places))
-    time[:, words] = expected_counts(cells, best.words[merge.indices], best.weights).T
+    time[:, words] = expected_counts(cells, best.words[merge.indices], weights).T
     by_place = time.reshape(behaviours, -1, 2)
     order, names, naming = label(counts, by_place)
     positions = cells.sum(axis=1)
@@ -80,7 +86,7 @@ def fit_colony(
         ant=counts.ant,
         day=counts.day,
         positions=positions,
-        weights=best.weights[:, order],
+        weights=weights[:, order],
         determined=determined,
         names=names,
         time=by_place[order],
@@ -88,10 +94,22 @@ def fit_colony(
         curve=curve,
         trace=best.trace,
         converged=best.converged,
-        stability=judge(starts, resampled, np.flatnonzero(determined[rows]), order),
+        stability=judge(
+            [start.words for start in starts],
+            resampled,
+            table[rows[determined[rows]]],
+            order,
+            lambda: progress(0.98),
+        ),
         notes=(),
     )
-    notes = *counts.notes, *_on_the_data(fit, settings), *_on_the_fit(fit, settings), *naming
+    notes = (
+        *counts.notes,
+        *_on_the_data(fit, settings),
+        *_on_the_choice(fit),
+        *_on_the_fit(fit, settings),
+        *naming,
+    )
     return replace(fit, notes=notes), scores
 
 
@@ -136,16 +154,37 @@ def _on_the_data(fit: ColonyFit, settings: ColonySettings) -> Iterator[str]:
         )
 
 
-def _on_the_fit(fit: ColonyFit, settings: ColonySettings) -> Iterator[str]:
-    if fit.curve and len(fit.names) == 1:
+def _on_the_choice(fit: ColonyFit) -> Iterator[str]:
+    if not (curve := fit.curve):
+        return
+    if curve.slow and not curve.settled:
+        yield (
+            "K is not settled, because an ant crosses its ground only a few times in a day. Pieces of one "
+            "ground then predict held-out time as behaviours do. Only behaviours that have grounds of their "
+            "own, or that ants keep from day to day, were counted. A longer period may settle it."
+        )
+    elif not curve.settled:
+        yield (
+            "K is not settled: the ants use separate grounds, but share their time between them so alike "
+            "that telling them apart hardly predicts held-out time. More ants may settle it."
+        )
+    elif len(fit.names) == 1:
         yield "More behaviours predict held-out time no better than one does, so there is only one."
-    if fit.curve and len(fit.names) == MOST_BEHAVIOURS:
+    if curve.slow and len(fit.names) > 1:
+        yield (
+            f"An ant-day holds only about {curve.crossings:.0f} independent positions. Its weights say where "
+            "the ant was, which can lag behind a change of behaviour."
+        )
+    if len(fit.names) == MOST_BEHAVIOURS:
         yield (
             f"The held-out likelihood still rises at {MOST_BEHAVIOURS} behaviours, the most tried. "
             "Ants may keep to places of their own, or move too slowly for the period."
         )
-    if fit.curve and len(fit.ants) < _FEW_ANTS:
+    if len(fit.ants) < _FEW_ANTS:
         yield f"With fewer than {_FEW_ANTS} ants, K is rough: a behaviour can be missed."
+
+
+def _on_the_fit(fit: ColonyFit, settings: ColonySettings) -> Iterator[str]:
     if not fit.converged:
         yield f"EM had not converged after {MOST_CYCLES:,} cycles. There may be too many behaviours."
     if len(fit.names) > 1 and settings.resamples and len(fit.ants) < LEAST_ANTS:

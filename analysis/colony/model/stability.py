@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
-from analysis.colony.model.em import TOLERANCE, Checkpoint, Mixture, climb, rough_fit, weights_for
+from analysis.colony.model.em import TOLERANCE, Checkpoint, climb, rough_fit, weights_for
 from analysis.colony.model.jobs import run_seeded
 from analysis.colony.results import Indices, Stability
 from analysis.colony.settings import ColonySettings
@@ -29,44 +29,49 @@ def agreement(first: Floats, second: Floats) -> tuple[Floats, Indices]:
 
 
 def refit_to_resampled_ants(
-    table: csr_array,
+    folds: csr_array,
     ant: Indices,
     behaviours: int,
     settings: ColonySettings,
     rng: np.random.Generator,
     progress: Progress,
-) -> list[tuple[Floats, Floats]]:
-    """The words of fresh fits to ants drawn with replacement, each with the weights it gives every row."""
+) -> list[Floats]:
+    """The words of fresh fits to ants drawn with replacement. `ant` has an item for each row."""
     ants, owner = np.unique(ant, return_inverse=True)
 
-    def refit(rng: np.random.Generator, checkpoint: Checkpoint) -> tuple[Floats, Floats]:
+    def refit(rng: np.random.Generator, checkpoint: Checkpoint) -> Floats:
         drawn = np.bincount(rng.integers(len(ants), size=len(ants)), minlength=len(ants))[owner]
         rows = np.flatnonzero(drawn)
-        resampled = table[rows]
+        resampled = folds[rows]
         resampled.data *= np.repeat(drawn[rows], np.diff(resampled.indptr))
         rough = rough_fit(resampled, behaviours, settings.smoothing, _STARTS, rng, checkpoint)
         fit = climb(resampled, rough.words, settings.smoothing, TOLERANCE, checkpoint, weights=rough.weights)
-        return fit.words, weights_for(table, fit.words, checkpoint)
+        return fit.words
 
     wanted = settings.resamples if len(ants) >= LEAST_ANTS and behaviours > 1 else 0
     return run_seeded([refit] * wanted, rng, progress)
 
 
 def judge(
-    starts: Sequence[Mixture], resampled: Sequence[tuple[Floats, Floats]], rows: Indices, order: Indices
+    starts: Sequence[Floats],
+    resampled: Sequence[Floats],
+    table: csr_array,
+    order: Indices,
+    checkpoint: Checkpoint,
 ) -> Stability:
-    """Compares the refits with the first start, which is the best, on these rows of their weights.
+    """Compares the refits' words with the first start's, the best, by the weights they give these ant-days.
 
-    The behaviours are reported in `order`. Without rows, nothing is compared.
+    The behaviours are reported in `order`. Without ant-days, nothing is compared.
     """
-    words, weights = starts[0].words[:, order], starts[0].weights[rows][:, order]
     by_start, by_ants, by_map = [], [], []
-    if len(rows):
-        by_start = [agreement(weights, start.weights[rows])[0] for start in starts[1:]]
-        for other_words, other_weights in resampled:
-            overlap, match = agreement(weights, other_weights[rows])
+    if table.shape[0]:
+        words = starts[0][:, order]
+        weights = weights_for(table, words, checkpoint)
+        by_start = [agreement(weights, weights_for(table, other, checkpoint))[0] for other in starts[1:]]
+        for other in resampled:
+            overlap, match = agreement(weights, weights_for(table, other, checkpoint))
             by_ants.append(overlap)
-            by_map.append(np.minimum(words, other_words[:, match]).sum(axis=0))
+            by_map.append(np.minimum(words, other[:, match]).sum(axis=0))
     mean = partial(_mean, behaviours=len(order))
     found_again = np.max(by_start, axis=0) if by_start else np.ones(len(order))
     return Stability(

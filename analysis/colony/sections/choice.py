@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from analysis.colony.counts import FOLDS
-from analysis.colony.model.held_out import (
-    FAINT_SHARE,
-    GROUPS,
+from analysis.colony.model.choice import (
+    FEW_CROSSINGS,
     LEAST_GAIN,
     LEAST_SHARE,
     RARE_CONTRAST,
     RARE_GAIN,
+    VALLEY,
 )
-from analysis.colony.results import Curve
+from analysis.colony.model.held_out import GROUPS
+from analysis.colony.results import BehaviourCurve
 from analysis.colony.sections.draw_points import draw_choice
 from analysis.colony.sections.subject import Subject, file_table, number, percent, span
 from analysis.publication.content import Cell, Plot, Section
@@ -37,8 +38,9 @@ def choice_section(subject: Subject) -> Section:
     several = len(own) > 1
     caption = (
         "The log-likelihood of blocks of time that the fit has not seen, against the number of behaviours. "
-        "Bars are the standard errors of the difference from the best. The ring marks the smallest number "
-        "whose bar reaches the best (line), or that lies in the band of differences too small to matter."
+        "Bars are the standard errors of the difference from the best. The band holds differences too small "
+        "to matter. The ring marks the number chosen: the smallest whose bar reaches the best (line) or that "
+        "lies in the band, unless the behaviours’ grounds or a slow walk speak for another."
         + " Beside all ants together, each colony’s gain has a dot at the number that it was given."
         * several
     )
@@ -46,17 +48,18 @@ def choice_section(subject: Subject) -> Section:
     numbers = file_table(
         "figure-3-likelihood",
         "Figure 3: the held-out log-likelihood, in nats per position. No colony means all together",
-        "colony n_behaviours log_likelihood gain difference_error margin chosen n_units",
+        "colony n_behaviours log_likelihood gain difference_error margin chosen n_units allowed",
         lambda: (row for colony, each in own + [("", curve)] * several for row in _rows(colony, each)),
     )
     plot = Plot("figure-3-likelihood", "Figure 3. The number of behaviours", caption, draw)
     return Section("Number of behaviours", findings, [plot], [numbers], methods)
 
 
-def _rows(colony: str, curve: Curve) -> Iterator[list[Cell]]:
+def _rows(colony: str, curve: BehaviourCurve) -> Iterator[list[Cell]]:
     for k, score, error in zip(curve.tried.tolist(), curve.score, curve.error, strict=True):
         chosen = str(k == curve.chosen).lower()
-        yield [colony, k, score, score - curve.score[0], error, curve.margin, chosen, curve.units]
+        allowed = str(curve.fewest <= k <= curve.most).lower()
+        yield [colony, k, score, score - curve.score[0], error, curve.margin, chosen, curve.units, allowed]
 
 
 def number_of_behaviours(subject: Subject) -> str:
@@ -65,6 +68,11 @@ def number_of_behaviours(subject: Subject) -> str:
         return (
             f"The number of behaviours, K, was set to {asked}, so the data were not asked whether they "
             "support it. Leave it automatic to get Figure 3."
+        )
+    if curve and len(subject.fits) == 1 and not curve.settled:
+        return (
+            f"These data do not settle the number of behaviours: it could be from {curve.fewest} to "
+            f"{curve.most}. The results are for {curve.chosen}, the best supported."
         )
     if curve and len(subject.fits) == 1:
         gain = curve.score[curve.chosen - 1] - curve.score[0]
@@ -79,9 +87,16 @@ def number_of_behaviours(subject: Subject) -> str:
             for k, count in sorted(Counter(chosen).items())
         ]
         rest = len(subject.fits) - len(chosen)
-        return f"The held-out likelihood chooses {joined(tally)}." + f" In {rest} more it cannot." * bool(
-            rest
-        )
+        doubted = [fit.curve for fit in subject.fits if fit.curve and not fit.curve.settled]
+        sentence = f"The held-out likelihood chooses {joined(tally)}."
+        if doubted:
+            where = counted(len(doubted), "colony", "colonies")
+            sentence = (
+                f"These data do not settle the number of behaviours in {where}: it could be from "
+                f"{min(c.fewest for c in doubted)} to {max(c.most for c in doubted)}. "
+                f"The results are for {joined(tally)}."
+            )
+        return sentence + f" In {rest} more it cannot be chosen." * bool(rest)
     return "The number of behaviours could not be chosen from these data, so there is no Figure 3."
 
 
@@ -91,7 +106,10 @@ def _methods(subject: Subject) -> Iterator[str]:
         f"The positions of each ant in each {day} were modelled as a mixture of K behaviours, each a "
         "distribution that the whole colony shares. The mixture was fitted "
         f"{'to each colony ' * (len(fits) > 1)}by expectation–maximisation from "
-        f"{counted(settings.starts, 'start')}, with α = {settings.smoothing:g} added to the expected counts."
+        f"{counted(settings.starts, 'start')}, with α = {settings.smoothing:g} added to the expected counts. "
+        f"While the behaviours were fitted, each ant-{day} was split into {FOLDS} folds of time with "
+        f"weights of their own. The weights reported are the likeliest for the whole ant-{day} under those "
+        "behaviours."
     )
     if any(fit.pooling > 1 for fit in fits):
         origin = "as set" if settings.pooling else "a size chosen by held-out likelihood"
@@ -99,11 +117,10 @@ def _methods(subject: Subject) -> Iterator[str]:
     found = span(len(fit.names) for fit in fits)
     if curves := [fit.curve for fit in fits if fit.curve]:
         yield (
-            f"K ({found}) was the smallest from 1 to {span(int(c.tried[-1]) for c in curves)} whose held-out "
-            "log-likelihood differed from the best by no more than one standard error, "
-            f"{LEAST_GAIN:g} nats a position, or {percent(LEAST_SHARE)} of the best’s gain over K = 1. "
-            f"Where that gain was small but at least {LEAST_GAIN:g} nats, {percent(FAINT_SHARE)} of it took "
-            f"the place of the {LEAST_GAIN:g} nats, if less. Within these margins, but not within the "
+            f"K ({found}) was chosen from 1 to {span(int(c.tried[-1]) for c in curves)}. The likelihood "
+            "favoured the smallest K whose held-out log-likelihood differed from the best by no more than "
+            f"one standard error or {percent(LEAST_SHARE)} of the best’s gain over K = 1, and K = 1 if that "
+            f"gain was under {LEAST_GAIN:g} nats a position. Within these margins, but not within the "
             f"standard error, a further behaviour was kept if two ants each gained {RARE_GAIN:g} nats a "
             f"position by it, and {RARE_CONTRAST} times what the second worst lost. "
             f"For this, the ants (ant-{day}s, if there were fewer than {GROUPS} ants) were dealt to {GROUPS} "
@@ -111,6 +128,16 @@ def _methods(subject: Subject) -> Iterator[str]:
             f"{FOLDS} folds, each predicted with weights from the folds not next to it, blended with the "
             f"ant’s other {day}s and the colony’s mean."
         )
+        yield (
+            "K was at least the best-scoring number of behaviours whose grounds lay apart: half-way between "
+            f"any two, the density of positions was under {percent(VALLEY)} of the geometric mean of that at "
+            f"their centres. Where an ant had fewer than {FEW_CROSSINGS} independent positions in a {day}, "
+            f"behaviours beyond those counted only if they predicted it better, by two standard errors, with "
+            f"weights from its {day}s that were not next to the one predicted."
+        )
+        if doubted := sum(not curve.settled for curve in curves):
+            where = f" in {counted(doubted, 'colony', 'colonies')}" * (len(fits) > 1)
+            yield f"The data did not settle K{where}."
     if settings.behaviours:
         yield (
             f"K was set to {settings.behaviours}"

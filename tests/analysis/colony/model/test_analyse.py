@@ -38,6 +38,21 @@ def test_the_defaults_recover_colonies_with_correlated_movement(colony, behaviou
     assert weight_error(fit.weights, truth) < 0.01
 
 
+@pytest.mark.parametrize("behaviours", [1, 2])
+def test_a_slow_walk_does_not_cut_a_ground_in_pieces(behaviours, tmp_path):
+    colony = Roamers(behaviours, ants=16, days=3, step_s=120, memory_s=10_000, bout_s=40_000)
+    fit = fitted(counted(colony, tmp_path)[0], pooling=4)
+    assert len(fit.names) == behaviours < fit.curve.most and fit.curve.slow
+    assert any("not settled, because an ant crosses" in note for note in fit.notes)
+    assert not any("there is only one" in note for note in fit.notes)
+
+
+def test_strong_generalists_give_their_behaviours_and_weights(tmp_path):
+    counts, truth = counted(Roamers(ants=16, days=3, concentration=20), tmp_path)
+    fit = fitted(counts, pooling=8)
+    assert len(fit.names) == 3 and not fit.curve.slow and weight_error(fit.weights, truth) < 0.01
+
+
 def test_labels_maps_and_chances_match_the_truth():
     counts, words, weights = drawn(positions=2000)
     fit = fitted(counts, behaviours=3)

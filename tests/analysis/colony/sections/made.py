@@ -5,7 +5,7 @@ import numpy as np
 from analysis.colony.counting.settings import DAY_S, CountSettings
 from analysis.colony.counts import FORAGING, NEST, Counts, Grid
 from analysis.colony.model.sequences import analyse_sequences
-from analysis.colony.results import ColonyAnalysis, ColonyFit, Curve, Stability
+from analysis.colony.results import BehaviourCurve, ColonyAnalysis, ColonyFit, Stability
 from analysis.colony.settings import ColonySettings
 
 COLUMNS, ROWS, POSITIONS = 12, 8, 200
@@ -48,6 +48,7 @@ def colony(name="A", behaviours=3, ants=6, days=5, areas=2, period_s=DAY_S, ant_
     )
     determined = np.arange(len(ant)) % 11 != 2
     tried, agreement = np.arange(1, 8), np.full(behaviours, 0.95)
+    score = np.log(np.minimum(tried, behaviours)) - 5
     fit = ColonyFit(
         colony=name,
         ants=counts.ants,
@@ -61,7 +62,18 @@ def colony(name="A", behaviours=3, ants=6, days=5, areas=2, period_s=DAY_S, ant_
         names=names_of(behaviours, areas),
         time=(table.sum(axis=0) * (owner == np.arange(behaviours)[:, None])).reshape(behaviours, -1, 2),
         pooling=1,
-        curve=Curve(tried, np.log(np.minimum(tried, behaviours)) - 5, np.full(7, 0.02), 0.01, ants),
+        curve=BehaviourCurve(
+            tried,
+            score,
+            np.full(7, 0.02),
+            0.01,
+            ants,
+            supported=behaviours,
+            fewest=behaviours,
+            most=behaviours,
+            slow=False,
+            crossings=100,
+        ),
         trace=np.zeros(1),
         converged=True,
         stability=Stability(agreement, agreement, agreement, 8, 8, 10, ("stable",) * behaviours),

@@ -51,6 +51,19 @@ def test_mixtures_hold_every_weight_and_mark_the_undetermined():
     assert days[days.followed == "true"].ant.nunique() == 3
 
 
+@pytest.mark.parametrize("others", [0, 1])
+def test_an_unsettled_k_is_the_first_thing_said_of_it(others):
+    counts, fit = colony()
+    doubted = replace(fit, curve=replace(fit.curve, most=6, slow=True))
+    found = sections((counts, doubted), *[colony("B")] * others)
+    (choice,) = (each for each in found if each.title == "Number of behaviours")
+    assert re.match("These data do not settle .* from 3 to 6", choice.findings[0])
+    assert "did not settle K" in choice.methods and "chooses" not in prose(found)
+    numbers = frames(found)["figure-3-likelihood"].query("colony == 'A' and allowed == 'true'")
+    assert list(numbers.n_behaviours) == [3, 4, 5, 6]
+    assert "not settle" not in prose(sections(colony()))
+
+
 def test_places_lie_at_the_centres_of_the_counted_cells():
     counts, fit = colony()
     places = frames(sections((counts, fit)))["places"]
