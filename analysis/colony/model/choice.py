@@ -28,7 +28,7 @@ def behaviour_curve(colonies: Sequence[Scores]) -> BehaviourCurve:
     """Figure 3 for the units of these colonies together.
 
     A slow walk makes pieces of one ground predict the same day's other blocks, as true behaviours do. But
-    no valley parts the pieces, and they do not predict the ant's distant days.
+    no valley parts the pieces, and they do not predict the ant's other days.
     """
     most = min(len(scores.gains) for scores in colonies)
     positions = np.concatenate([scores.positions for scores in colonies])

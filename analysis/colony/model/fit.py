@@ -60,7 +60,7 @@ def fit_colony(
     # Folds are purer than whole ant-days, which among generalists leave the behaviours undetermined.
     every = np.arange(table.shape[0])
     folds = [fold @ merge for fold in fold_tables(counts, every, words)]
-    rows = sample_rows(sum(np.diff(fold.indptr) for fold in folds), sampling)
+    rows = sample_rows(np.sum([np.diff(fold.indptr) for fold in folds], axis=0), sampling)
     sample = by_fold(folds, rows)
     starts = _starts(sample, behaviours, settings, for_starts, stretch(progress, 0.6, 0.7))
     best = starts[0]

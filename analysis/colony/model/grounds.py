@@ -25,7 +25,7 @@ def saddle(layout: Layout, time: Floats) -> float:
     """
     kind = 2 * layout.area + layout.active
     parts = [(layout.cell[kind == each], time[kind == each] + _TINY) for each in np.unique(kind)]
-    totals = sum(own.sum(axis=0) for _, own in parts)
+    totals = (time + _TINY).sum(axis=0)
     return max(
         sum(
             np.sqrt(np.prod(own[:, pair].sum(axis=0) / totals[pair])) * _between(cell, own[:, pair])

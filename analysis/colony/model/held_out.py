@@ -30,7 +30,6 @@ GROUPS = 5
 _SIDES = (1, 2, 4, 8, 16)
 _LEAST_POOLED_WORDS = 60
 _FEWEST_STARTS, _MOST_STARTS, _ENTRIES_FOR_STARTS = 2, 4, 100_000
-_ROUNDING = 1e-3  # positions
 _MEANS, _HABITS = (0.01, 0.04, 0.12, 0.3, 0.6, 0.9), (0, 0.3, 0.6)
 """The share of the colony's mean in a prediction and, in the rest, that of the ant's other days."""
 
@@ -48,7 +47,6 @@ class Trial:
     """Each fold, less the ant-days with no evidence for it."""
     unit: Indices
     """For each row, its ant or, with fewer ants than groups, its own number."""
-    day: Indices
     group: Indices
     """For each row, when it is held out. -1 is never."""
 
@@ -63,7 +61,7 @@ class Scores:
     gains: Floats
     """Over the baseline: K from 1, by units."""
     lasting: Floats
-    """The same, with weights from those of the ant's days that are not next to the day."""
+    """The same, with weights from the ant's other days alone."""
     saddles: Floats
     """For each K, the median `saddle` of the groups' fits. 0 for one behaviour."""
     correlations: Floats
@@ -100,16 +98,7 @@ def prepare_trial(counts: Counts, table: csr_array, words: Indices, rng: np.rand
     owner = ant if len(set(ant[scored])) >= GROUPS else ant_day
     dealt, held = np.full(owner.max() + 1, -1), np.unique(owner[scored])
     dealt[held] = rng.permutation(len(held)) % GROUPS
-    return Trial(
-        table[rows],
-        layout_of(counts.grids, words),
-        folds,
-        evidence,
-        targets,
-        owner,
-        counts.day[rows].astype(np.intp),
-        dealt[owner],
-    )
+    return Trial(table[rows], layout_of(counts.grids, words), folds, evidence, targets, owner, dealt[owner])
 
 
 def choose_pooling(
@@ -236,15 +225,10 @@ def _predict(
     cells = by_fold(trial.targets, held)
     evidence, targets = by_fold(trial.evidence, held) @ merge, cells @ merge
     weights = weights_for(evidence, fit.words, checkpoint)
-    same_day, other_days, far_days = _by_day(
-        weights * evidence.sum(axis=1)[:, None], trial.unit[held], trial.day[held]
-    )
+    same_day, other_days = _by_day(weights * evidence.sum(axis=1)[:, None], trial.unit[held])
     row, word = targets.tocoo().coords
     lift = fit.words[word] * (mean.sum() / mean[word])[:, None]
-    today, usual, lasting = (
-        np.einsum("ij,ij->i", own[row], lift)
-        for own in (weights, _shares(other_days, weights), _shares(far_days, weights))
-    )
+    today, usual = (np.einsum("ij,ij->i", own[row], lift) for own in (weights, _shares(other_days, weights)))
     owner = np.tile(held, FOLDS)[row]
 
     def gains(*ratios: Floats) -> Floats:
@@ -255,25 +239,18 @@ def _predict(
     time = seen[:, None] * (merge @ (owned / owned.sum(axis=1, keepdims=True)))
     return _Prediction(
         gains(*(today + habit * (usual - today) for habit in _HABITS)),
-        gains(np.where(far_days.sum(axis=1)[row] > _ROUNDING, lasting, 1)),
+        gains(np.where(other_days.any(axis=1)[row], usual, 1)),
         saddle(trial.layout, time),
         lingering(trial.layout, time, cells, _shares(same_day, weights)),
     )
 
 
-def _by_day(time: Floats, ant: Indices, day: Indices) -> list[Floats]:
-    """For rows stacked fold on fold: sums over the ant-day, the ant's other days, and those not next to it.
-
-    A slow walk carries over from the end of one day to the start of the next.
-    """
+def _by_day(time: Floats, ant: Indices) -> tuple[Floats, Floats]:
+    """For rows stacked fold on fold: their sum over the ant-day, and over the ant's other days."""
     by_day = time.reshape(FOLDS, len(ant), -1).sum(axis=0)
     by_ant = np.zeros((ant.max() + 1, time.shape[1]))
     np.add.at(by_ant, ant, by_day)
-    others = by_ant[ant] - by_day
-    far, follows = others.copy(), ((np.diff(ant) == 0) & (np.diff(day) == 1))[:, None]
-    far[1:] -= follows * by_day[:-1]
-    far[:-1] -= follows * by_day[1:]
-    return [np.tile(each.clip(0), (FOLDS, 1)) for each in (by_day, others, far)]
+    return np.tile(by_day, (FOLDS, 1)), np.tile((by_ant[ant] - by_day).clip(0), (FOLDS, 1))
 
 
 def _shares(time: Floats, otherwise: Floats) -> Floats:

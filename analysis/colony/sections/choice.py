@@ -133,7 +133,7 @@ def _methods(subject: Subject) -> Iterator[str]:
             f"any two, the density of positions was under {percent(VALLEY)} of the geometric mean of that at "
             f"their centres. Where an ant had fewer than {FEW_CROSSINGS} independent positions in a {day}, "
             f"behaviours beyond those counted only if they predicted it better, by two standard errors, with "
-            f"weights from its {day}s that were not next to the one predicted."
+            f"weights from its other {day}s alone."
         )
         if doubted := sum(not curve.settled for curve in curves):
             where = f" in {counted(doubted, 'colony', 'colonies')}" * (len(fits) > 1)

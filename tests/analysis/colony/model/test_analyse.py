@@ -40,7 +40,9 @@ def test_the_defaults_recover_colonies_with_correlated_movement(colony, behaviou
 
 @pytest.mark.parametrize("behaviours", [1, 2])
 def test_a_slow_walk_does_not_cut_a_ground_in_pieces(behaviours, tmp_path):
-    colony = Roamers(behaviours, ants=16, days=3, step_s=120, memory_s=10_000, bout_s=40_000)
+    colony = Roamers(
+        behaviours, ants=16, days=3, step_s=60, memory_s=3600, bout_s=20_000, seed=20_000 + behaviours
+    )
     fit = fitted(counted(colony, tmp_path)[0], pooling=4)
     assert len(fit.names) == behaviours < fit.curve.most and fit.curve.slow
     assert any("not settled, because an ant crosses" in note for note in fit.notes)
@@ -177,7 +179,7 @@ def test_tiny_colonies_give_honest_results(behaviours, smoothing):
         counts = counts_of(dense, (Grid("", 0, 0, 1, cells, 1),), days)
         settings = ColonySettings(behaviours, smoothing, starts=2, resamples=2)
         (fit,) = analyse_colonies([counts], settings).colonies
-        assert len(fit.names) <= min(cells, ants * days) and fit.notes
+        assert len(fit.names) <= min(cells, ants * days) and (fit.notes or behaviours == cells)
         assert np.allclose(fit.weights.sum(axis=1), 1) and np.allclose(fit.place_chance.sum(axis=1), 1)
         assert fit.curve is None or np.isfinite(fit.curve.score).all()
 

@@ -185,4 +185,5 @@ def test_the_methods_give_the_whole_rule_for_k():
     counts = drawn_counts(np.random.default_rng(0), 2, ants=6, days=1, side=3)[0]
     analysis = analyse_colonies([counts], ColonySettings(starts=1, resamples=0, pooling=1))
     text = prose(list(colony_sections([counts], analysis, Scenery())))
-    assert all(part in text for part in ("0.01 nats", "4 %", "15 %", "two ants each gained 0.2 nats"))
+    parts = "0.01 nats", "4 %", "two ants each gained 0.2 nats", "90 %", "fewer than 30 independent"
+    assert all(part in text for part in parts)
