@@ -144,7 +144,7 @@ def track(**flags: Any) -> None:
 @corner_options
 @click.option("--preset", metavar="NAME", help="Mask settings that you have saved.")
 @click.option("--like", metavar="RECORDING", help="Copy the set-up of one that the study has.")
-@click.option("--find-corners", is_flag=True, help="With --like: look for the corners in each video.")
+@click.option("--same-corners", is_flag=True, help="With --like: copy the corners, and do not look for them.")
 @click.option("--pattern", metavar="paper|PATTERN", help="Details from names, such as {colony}_{date}.")
 @click.option("--details", type=PATH, metavar="SHEET", help="Details from a spreadsheet.")
 @click.option(
@@ -166,7 +166,7 @@ def add(**flags: Any) -> int:
 
     request = AddRequest(
         **given(flags, "study", "paths", "join", "animals", "corners", "size", "preset", "like"),
-        **given(flags, "find_corners", "pattern", "details", "date_order", "inclinations", "overwrite"),
+        **given(flags, "same_corners", "pattern", "details", "date_order", "inclinations", "overwrite"),
         options=read_options(flags),
         fields=flags["field"] | {name: flags[name] for name in METADATA if flags[name]},
     )

@@ -5,6 +5,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from analysis.errors import AntwalkError
@@ -66,6 +67,11 @@ def staged_file(path: Path, overwrite: bool = False) -> Iterator[Path]:
     refuse_existing([path], overwrite)
     with staged_folder(path.parent, overwrite) as scratch:
         yield scratch / path.name
+
+
+def old_name(file: Path) -> Path:
+    names = (file.with_name(f"{file.name}.old{number if number > 1 else ''}") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def remove_if_empty(folders: Iterable[Path]) -> None:

@@ -143,3 +143,38 @@ def test_videos_of_one_name_are_told_apart_and_the_trash_is_left(videos, study):
     (videos / ".Trashes" / "deleted.mp4").write_bytes(b"")
     assert antwalk("add", study, videos) == 0
     assert [recording.name for recording in recordings(study)] == ["day 1/00001", "day 2/00001"]
+
+
+def test_a_table_that_is_read_otherwise_replaces_its_ant_and_keeps_its_details(study, tmp_path, capsys):
+    (table := tmp_path / "a.csv").write_text("time,x,y\n" + "".join(f"{n},{n},{n * n}\n" for n in range(9)))
+
+    def tracks():
+        with Study(study) as opened:
+            return [(t.name, t.xy[-1, 1], t.metadata.colony) for t in study_trajectories(opened)]
+
+    assert antwalk("add", study, table, "--colony", "C") == 0
+    assert antwalk("add", study, table, "--y-axis", "down") == 0
+    assert "read otherwise" in capsys.readouterr().err and tracks() == [("a", 64, "C")]
+    assert antwalk("add", study, table, "--y-axis", "down", "--overwrite") == 0
+    assert tracks() == [("a", -64, "C")]
+
+
+def test_a_new_size_keeps_the_corners_and_so_the_uphill_side(videos, study):
+    corners = "400,10,400,340,70,340,70,10"
+    assert antwalk("add", study, videos / NAMES[0], "--corners", corners, "--size", "160,160") == 0
+    assert antwalk("add", study, videos / NAMES[1], "--like", NAMES[0]) == 0
+    marked = recordings(study)[0].arenas[0].calibration
+    assert antwalk("add", study, videos, "--size", "170,170", "--overwrite") == 0
+    first, second = (each.arenas[0] for each in recordings(study))
+    assert first.calibration == second.template == replace(marked, size_mm=(170, 170))
+
+
+@pytest.mark.parametrize("flags", [["--join"], ["--fps", 100]])
+def test_removed_recordings_come_back_joined_and_at_their_true_rate(videos, study, flags):
+    assert antwalk("add", study, videos, "--colony", "C", *flags) == 0
+    before = recordings(study)
+    for again in ([], flags):
+        with Study(study) as opened:
+            opened.apply(removed=before)
+        assert antwalk("add", study, videos, *again) == 0
+        assert recordings(study) == before

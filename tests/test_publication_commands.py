@@ -7,6 +7,8 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from analysis.document import publish_walkers
+from analysis.publication.content import Destination
 from analysis.tables.metadata import with_fields
 from analysis.tables.paper_export import export_paper_format
 from analysis.tables.sources import read_trajectories
@@ -142,3 +144,34 @@ def test_simulate_takes_its_parameters_from_flags(tmp_path):
     assert len(walkers) == 3
     steps = pd.DataFrame(walkers[0].xy).diff().pow(2).sum(axis=1).pow(0.5)
     assert (walkers[0].t[1], steps.median()) == pytest.approx((0.1, 0.002))
+
+
+def analysed_ants(folder):
+    return pd.read_csv(folder / "summary.csv").n_ants.sum()
+
+
+def test_a_new_export_leaves_no_zip_of_an_inclination_that_has_gone(project):
+    assert antwalk("export", project / "data", "-o", out := project / "out") == 0
+    assert antwalk("export", project / "data", "-o", out, "--inclination", 45, "--overwrite") == 0
+    assert [track.metadata.inclination_deg for track in read_trajectories([out])] == [45, 45]
+    assert (out / "Incline1.zip.old").exists()
+
+
+def test_a_deleted_track_does_not_come_back_from_results_beside_it(ants, tmp_path):
+    for number, ant in enumerate(ants):
+        export_paper_format([ant], tmp_path / str(number))
+    publish_walkers(ants, AnalysisSettings(walkers=200), Destination(tmp_path / "results"))
+    shutil.rmtree(tmp_path / "0")
+    assert len(read_trajectories([tmp_path])) == 1
+    assert len(read_trajectories([tmp_path / "results"])) == 2
+
+
+def test_a_study_counts_once_beside_its_export_and_keeps_its_settings_with_a_scale(ants, project):
+    with Study(path := project / "a.antwalk", create=True) as study:
+        import_trajectories(study, ants)
+        study.edit_settings(AnalysisSettings(), AnalysisSettings(group_by="ant"))
+    copy = shutil.copy(path, project / "b.antwalk")
+    assert antwalk("analyze", path, copy, project / "data", "-o", project / "all", "--tables-only") == 0
+    assert analysed_ants(project / "all") == 2
+    assert antwalk("analyze", path, "-o", project / "scaled", "--scale", 0.2, "--tables-only") == 0
+    assert len(pd.read_csv(project / "scaled/summary.csv")) == 2

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection
 from contextlib import AbstractContextManager
-from itertools import count
 from pathlib import Path
 
 from analysis.errors import AntwalkError
-from analysis.output import staged_folder
+from analysis.output import old_name, staged_folder
 from analysis.publication.record import RECORD_NAME, checksum, read_record
 
 
@@ -28,11 +27,6 @@ def publication_folder(folder: Path, overwrite: bool) -> AbstractContextManager[
     def retire(arrivals: Collection[Path]) -> dict[Path, Path | None]:
         earlier = earlier_outputs(folder) if overwrite else {}
         stale = [file for file in earlier if file not in arrivals and file.is_file()]
-        return {file: None if checksum(file) == earlier[file] else _old_name(file) for file in stale}
+        return {file: None if checksum(file) == earlier[file] else old_name(file) for file in stale}
 
     return staged_folder(folder, overwrite, retire)
-
-
-def _old_name(file: Path) -> Path:
-    names = (file.with_name(f"{file.name}.old{number if number > 1 else ''}") for number in count(1))
-    return next(name for name in names if not name.exists())

@@ -5,12 +5,12 @@ import lzma
 import posixpath
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis.errors import AntwalkError, Progress, no_progress
+from analysis.errors import AntwalkError, Progress
 from analysis.paths import is_hidden
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
@@ -58,11 +58,11 @@ def is_table(path: Path) -> bool:
     return path.suffix.lower() in TABLE_SUFFIXES
 
 
-def files_under(path: Path, progress: Progress = no_progress) -> Iterator[File]:
+def files_under(path: Path, progress: Progress, wanted: Callable[[Path], bool]) -> Iterator[File]:
     """Every file but the hidden ones, by name. A file in a zip can be read only until the zip's last."""
     if not path.exists():
         raise AntwalkError(f"{path}: no such file or folder")
-    files = list(_in_folder(path)) if path.is_dir() else [path]
+    files = list(filter(wanted, _in_folder(path))) if path.is_dir() else [path]
     for done, file in enumerate(files):
         for inner in _unpacked(File(file), _Allowance(file)):
             progress(done / len(files))

@@ -4,13 +4,14 @@ import re
 import unicodedata
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from analysis.errors import AntwalkError
+from analysis.output import old_name
 from analysis.resample import resample
 from analysis.tables import rows
 from analysis.tables.inclinations import MAP_NAME, assign_indices, map_text
@@ -54,6 +55,15 @@ def export_paper_format(
                 _add(archive, f"{incline}/{stem}.txt", _track_text(tracks[stem], index, columns))
                 _add(archive, f"{incline}/{stem}{STATUS_SUFFIX}", _status_text(tracks[stem]))
             _add(archive, f"{incline}/{MAP_NAME}", map_text(indices))
+
+
+def exported_zips(folder: Path) -> list[Path]:
+    return [file for file in folder.glob("Incline*.zip") if re.fullmatch(r"Incline\d+", file.stem)]
+
+
+def retired_zips(folder: Path, arrivals: Collection[Path]) -> dict[Path, Path | None]:
+    """New names for an earlier export's zips that get no successor. They would pass for part of this one."""
+    return {file: old_name(file) for file in exported_zips(folder) if file not in arrivals}
 
 
 def _degrees(track: Trajectory) -> float:

@@ -1,13 +1,16 @@
 """From the paths that a user names to trajectories, whatever wrote the files."""
 
 import re
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress, Report, no_progress
+from analysis.publication.folder import earlier_outputs
+from analysis.publication.record import RECORD_NAME
 from analysis.tables.absences import with_holds
 from analysis.tables.files import (
     HDF5_SUFFIXES,
@@ -55,6 +58,8 @@ class Stack:
 @dataclass
 class Gathered:
     tracks: list[Trajectory] = field(default_factory=list)
+    origins: dict[str, str] = field(default_factory=dict)
+    """By the track's name."""
     taken: list[str] = field(default_factory=list)
     """How foreign tables were understood."""
     skipped: list[str] = field(default_factory=list)
@@ -64,13 +69,17 @@ class Gathered:
 
 
 def read_trajectories(
-    paths: Sequence[Path], options: ReadOptions = AS_WRITTEN, report: Report = lambda line: None
+    paths: Sequence[Path],
+    options: ReadOptions = AS_WRITTEN,
+    report: Report = lambda line: None,
+    outputs: Collection[Path] = (),
 ) -> list[Trajectory]:
     """Read files, folders and zips. `report` is told, a line at a time, what is assumed or left out.
 
     A damaged track is an error, and so is a path that holds no track.
+    Earlier results, and these `outputs`, are read only where a folder holds no other track.
     """
-    gathered = _Gatherer(options, strict=True).gather(paths, no_progress)
+    gathered = _Gatherer(options, strict=True, outputs=outputs).gather(paths, no_progress)
     for line in (*gathered.taken, *gathered.skipped):
         report(line)
     return gathered.tracks
@@ -85,12 +94,12 @@ def read_stack(stack: Stack, options: ReadOptions, progress: Progress) -> Gather
     return _Gatherer(options, only=stack.files).gather(list(dict.fromkeys(stack.files.values())), progress)
 
 
-def open_sheets(file: File) -> dict[str, Table]:
+def open_sheets(path: Path, data: bytes) -> dict[str, Table]:
     """By title, which is empty for all but a workbook."""
-    suffix = file.path.suffix.lower()
+    suffix = path.suffix.lower()
     if suffix in WORKBOOK_SUFFIXES:
-        return dict(read_sheets(file.path, file.read()))
-    return {"": (PoseTable if suffix in HDF5_SUFFIXES else TextTable)(file.path, file.read())}
+        return dict(read_sheets(path, data))
+    return {"": (PoseTable if suffix in HDF5_SUFFIXES else TextTable)(path, data)}
 
 
 def chosen_sheets(path: Path, sheets: dict[str, Table], wanted: str | None) -> dict[str, Table]:
@@ -109,6 +118,7 @@ class _Gatherer:
     strict: bool = False
     ask: bool = False
     only: Collection[Path] | None = None
+    outputs: Collection[Path] = ()
     result: Gathered = field(default_factory=Gathered)
     found: list[Found] = field(default_factory=list)
     stacks: dict[object, Stack] = field(default_factory=dict)
@@ -124,7 +134,9 @@ class _Gatherer:
             except AntwalkError as error:
                 self._fail(error)
         result = self.result
-        result.tracks = distinct(self.found, result.skipped.append)
+        found = distinct(self.found, result.skipped.append)
+        result.tracks = [each.track for each in found]
+        result.origins = {each.track.name: each.origin for each in found}
         for account, files in self.accounts.items():
             more = f" and {len(files) - 1} more" * (len(files) > 1)
             result.taken.append(f"{files[0]}{more}: {account}")
@@ -143,8 +155,21 @@ class _Gatherer:
         self.result.errors.append(error)
 
     def _read_path(self, path: Path, progress: Progress) -> None:
+        made = _results_under(path, self.outputs) if path.is_dir() else set()
+        others = files_under(path, progress, lambda file: not made or file.resolve() not in made)
+        held = self._read_files(path, others)
+        if made and held:
+            self.result.skipped.append(f"{path}: skipped the files of earlier results")
+        elif made:
+            held = self._read_files(path, files_under(path, progress, lambda file: file.resolve() in made))
+        if not held:
+            verb = "holds no track" if path.is_dir() or path.suffix.lower() == ".zip" else "is not a track"
+            raise AntwalkError(f"{path}: {verb}: {EXPECTED}")
+
+    def _read_files(self, path: Path, files: Iterable[File]) -> bool:
+        """Whether any was a track, be it a damaged one."""
         held, others = False, Counter[str]()
-        for file in files_under(path, progress):
+        for file in files:
             if self.only is not None and file.path not in self.only:
                 continue
             if file.path.suffix.lower() not in TABLE_SUFFIXES:
@@ -159,18 +184,16 @@ class _Gatherer:
                     else:
                         self._fail(error)
                         held = True
-        if not held:
-            verb = "holds no track" if path.is_dir() or path.suffix.lower() == ".zip" else "is not a track"
-            raise AntwalkError(f"{path}: {verb}: {EXPECTED}")
-        if others:
+        if held and others:
             kinds = ", ".join(f"{count} × {suffix}" for suffix, count in sorted(others.items()))
             self.result.skipped.append(f"{path}: skipped files that are not tables ({kinds})")
+        return held
 
     def _read_file(self, file: File, named: bool) -> None:
         """All of its tracks or none."""
         if not named and (twin := _in_millimetres(file)):
             raise NotATrack(file.path, f"{twin.path.name} has the same tracks")
-        sheets = chosen_sheets(file.path, open_sheets(file), self.options.sheet)
+        sheets = chosen_sheets(file.path, open_sheets(file.path, data := file.read()), self.options.sheet)
         tracks, refusals = [], []
         for title, table in sheets.items():
             stem = f"{file.path.stem}-{title}" if len(sheets) > 1 else file.path.stem
@@ -186,7 +209,8 @@ class _Gatherer:
                 refusals.append(refusal)
         if not tracks:
             raise refusals[0] if refusals else NotATrack(file.path, "has no sheet")
-        self.found += [Found(file.path, track) for track in tracks]
+        content = f"{len(data)} {zlib.crc32(data)}"
+        self.found += [Found(file.path, track, f"{content} {track.name}") for track in tracks]
         self.result.skipped += [f"{refusal.fact} (skipped)" for refusal in refusals]
 
     def _read_own(self, table: Table, file: File) -> list[Trajectory]:
@@ -225,6 +249,13 @@ class _Gatherer:
         while outermost.zip_file:
             outermost = outermost.zip_file
         stack.files[file.path] = outermost.path
+
+
+def _results_under(folder: Path, outputs: Collection[Path]) -> set[Path]:
+    """A track that has been deleted must not come back from the data set of an earlier analysis."""
+    listed = (file for record in folder.rglob(RECORD_NAME) for file in earlier_outputs(record.parent))
+    files = {file.resolve() for file in (*listed, *outputs) if file.is_file()}
+    return {file for file in files if file.is_relative_to(folder.resolve())}
 
 
 def _in_millimetres(file: File) -> File | None:

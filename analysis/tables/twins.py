@@ -18,6 +18,8 @@ _TELLING_ROWS = 5  # a shorter walk may be like another by chance
 class Found(NamedTuple):
     path: Path
     track: Trajectory
+    origin: str
+    """The same for this animal of this file, however that is read."""
 
 
 class Walks:
@@ -40,7 +42,7 @@ class Walks:
         return walk[:: len(walk) // _SAMPLED_ROWS + 1, 1:].copy()
 
 
-def distinct(found: list[Found], report: Report) -> list[Trajectory]:
+def distinct(found: list[Found], report: Report) -> list[Found]:
     found = _each_once(found, report)
     _report_shared_metadata(found, report)
     return _named(found)
@@ -91,26 +93,26 @@ def _detail(track: Trajectory) -> tuple[int, int]:
 
 def _report_shared_metadata(found: list[Found], report: Report) -> None:
     first: dict[object, Path] = {}
-    for path, track in found:
+    for path, track, _ in found:
         fields = tuple(metadata_text(track.metadata).values())
         if all(fields) and first.setdefault(fields, path) != path:
             report(f"{path}: has the metadata of {first[fields]} but another path; both are kept")
 
 
-def _named(found: list[Found]) -> list[Trajectory]:
+def _named(found: list[Found]) -> list[Found]:
     """Files of one name are told apart by their folders, and failing that by a number."""
     folders = defaultdict(set)
-    for path, track in found:
+    for path, track, _ in found:
         folders[track.name].add(path.absolute().parent.name)
     taken: set[str] = set()
     uses: Counter[str] = Counter()
-    tracks = []
-    for path, track in found:
+    named = []
+    for path, track, origin in found:
         stem = f"{path.absolute().parent.name}/{track.name}" if len(folders[track.name]) > 1 else track.name
         name = stem
         while name in taken:
             uses[stem] += 1
             name = f"{stem} ({uses[stem] + 1})"
         taken.add(name)
-        tracks.append(replace(track, name=name))
-    return tracks
+        named.append(Found(path, replace(track, name=name), origin))
+    return named

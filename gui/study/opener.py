@@ -28,13 +28,14 @@ _Read = Callable[[ModuleType, Progress], "Intake"]
 
 def _read_into(study: Study, read: _Read, progress: Progress) -> tuple[Intake, list[Recording]]:
     from tracking.study import intake as module
-    from tracking.study.recordings import import_trajectories
 
     intake = read(module, progress)
     module.reconcile(study, intake)
     progress(1.0)
     note_unread(study, intake.unread, intake.videos)
-    return intake, import_trajectories(study, intake.tables) if intake.tables else []
+    if imported := intake.imported():
+        study.put_imported(imported)
+    return intake, list(imported)
 
 
 class Opener(QObject):

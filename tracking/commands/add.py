@@ -17,8 +17,7 @@ from tracking.study.bulk.joining import joined
 from tracking.study.bulk.names import from_names
 from tracking.study.bulk.sheet import from_sheet, read_sheet
 from tracking.study.intake import reconcile, sort_arrivals, take_in
-from tracking.study.model import Recording, Track
-from tracking.study.recordings import imported_recording
+from tracking.study.model import Arena, Recording, Track
 from tracking.study.store import SUFFIX, Study, is_study
 from tracking.study.unread import note_unread
 
@@ -37,7 +36,7 @@ class AddRequest:
     size: tuple[float, ...] | None = None
     preset: str | None = None
     like: str | None = None
-    find_corners: bool = False
+    same_corners: bool = False
     pattern: str | None = None
     details: Path | None = None
     date_order: str | None = None
@@ -57,11 +56,11 @@ def add_to_study(request: AddRequest, progress: Progress, report: Report) -> boo
         if (problems and request.join) or not (intake.videos or intake.tables):
             causes = problems or intake.skipped or [f"{request.paths[0]}: holds no video and no track"]
             raise AntwalkError(causes[0] + f" (and {len(causes) - 1} more)" * (len(causes) > 1))
-        if study:
-            reconcile(study, intake)
-        videos = _joined(intake.videos, known.values()) if request.join else intake.videos
-        arrivals = sort_arrivals(known.values(), videos)
-        tables = {imported_recording(track): track for track in intake.tables}
+        if request.join:
+            intake.videos = _joined(intake.videos, known.values())
+        replaced = reconcile(study, intake, request.overwrite) if study else []
+        arrivals = sort_arrivals(known.values(), intake.videos)
+        tables = intake.imported()
         new = [*(_with_animals(each, request.animals) for each in arrivals.new), *tables]
         moved = {each.id: each for each in arrivals.relinked}
         again = {twin.id: twin for _, twin in arrivals.again if twin.id in known} | moved
@@ -74,7 +73,7 @@ def add_to_study(request: AddRequest, progress: Progress, report: Report) -> boo
         study.apply(
             [(old, now[key]) for key, old in (known | added).items() if key in now], [*added.values()]
         )
-        study.put_imported({now[recording.id]: track for recording, track in tables.items()})
+        study.put_imported({now[recording.id]: track for recording, track in tables.items()}, replaced)
         note_unread(study, intake.unread, intake.videos)
     copies = [
         f"{v.paths[0]}: skipped, as it is the same video as {t.name}"
@@ -84,7 +83,8 @@ def add_to_study(request: AddRequest, progress: Progress, report: Report) -> boo
     for line in (*intake.notes, *intake.skipped, *copies, *notes, *problems):
         report(line)
     counts = {
-        "added": len(new),
+        "added": len(new) - len(replaced),
+        "read anew": len(replaced),
         "relinked": len(moved),
         "already there" + (", and updated" if request.overwrite else ""): len(again) - len(moved),
         "unreadable": len(problems),
@@ -101,8 +101,8 @@ def _check(request: AddRequest) -> None:
         raise AntwalkError(f"{request.study.parent}: no such folder")
     if other := next(filter(is_study, request.paths), None):
         raise AntwalkError(f"{other}: is a study; only videos and tables can be added")
-    if request.find_corners and not request.like:
-        raise AntwalkError("--find-corners goes with --like; --size alone also has the corners found")
+    if request.same_corners and not request.like:
+        raise AntwalkError("--same-corners goes with --like")
 
 
 def _joined(videos: Sequence[Recording], known: Iterable[Recording]) -> list[Recording]:
@@ -136,7 +136,7 @@ def _set_up(recordings: list[Recording], request: AddRequest, known: Sequence[Re
     videos = [recording for recording in recordings if recording.files]
     if request.like:
         source = _named(known, request.like, request.study)
-        what: Copying = replace(on_offer(source), find_corners=request.find_corners)
+        what: Copying = replace(on_offer(source), find_corners=not request.same_corners)
         videos, refused = copied(source, videos, replace(what, rate=what.rate and not request.options.fps))
         if refused:
             raise AntwalkError(f"{refused[0]}, so it cannot be set up like {source.name}")
@@ -157,13 +157,22 @@ def _named(recordings: Sequence[Recording], name: str, study: Path) -> Recording
 
 
 def _calibrated(recording: Recording, request: AddRequest) -> Recording:
-    calibration, template, scale = None, None, request.options.scale_mm
-    if request.size and not request.corners and not scale:
-        template = anywhere(recording.picture, request.size)
-    else:
-        calibration = calibration_from(request.corners, request.size, scale)
-    arenas = (replace(arena, calibration=calibration, template=template) for arena in recording.arenas)
-    return replace(recording, arenas=tuple(arenas))
+    """A lens outlasts new corners, and corners outlast a new size."""
+
+    def calibrated(arena: Arena) -> Arena:
+        had, size, scale = arena.calibration or arena.template, request.size, request.options.scale_mm
+        lens = had.lens if had else None
+        if request.corners or scale or not size:
+            calibration = calibration_from(request.corners, size, scale, lens)
+            return replace(arena, calibration=calibration, template=None)
+        if not (had and had.has_corners):
+            return replace(
+                arena, calibration=None, template=replace(anywhere(recording.picture, size), lens=lens)
+            )
+        resized = replace(had, size_mm=size)
+        return replace(arena, calibration=resized) if arena.calibration else replace(arena, template=resized)
+
+    return replace(recording, arenas=tuple(map(calibrated, recording.arenas)))
 
 
 def _described(recordings: list[Recording], request: AddRequest, report: Report) -> list[Recording]:

@@ -49,9 +49,11 @@ def analyse_paths(request: AnalyseRequest, progress: Progress, report: Report) -
 
 def _settings(request: AnalyseRequest, track: Trajectory) -> AnalysisSettings:
     paths, choices, settings = request.paths, request.choices, AnalysisSettings()
-    if len(paths) == 1 and is_study(paths[0]) and not request.options.scale_mm:
+    if len(paths) == 1 and is_study(paths[0]):
         with Study(paths[0]) as study:
-            settings = study.settings(AnalysisSettings)
+            saved = study.settings(AnalysisSettings)
+        in_pixels = {name: getattr(settings, name) for name in LENGTHS if track.unit == "px"}
+        settings = replace(saved, **in_pixels)  # the study's lengths are metres
     lengths = {name: _length(name, choices[name], track) for name in LENGTHS if name in choices}
     return replace(settings, **{**choices, **lengths})
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from analysis.errors import Report
-from analysis.output import staged_folder
-from analysis.tables.paper_export import export_paper_format
+from analysis.output import refuse_existing, staged_folder
+from analysis.tables.paper_export import export_paper_format, exported_zips, retired_zips
 from analysis.tables.sources import ReadOptions
 from analysis.trajectory import Metadata, Trajectory
 from analysis.words import counted
@@ -26,9 +27,11 @@ class ExportRequest:
 
 
 def export_paths(request: ExportRequest, report: Report) -> None:
-    loaded = load_trajectories(request.paths, request.options, report)
+    refuse_existing(earlier := exported_zips(request.folder), request.overwrite)
+    loaded = load_trajectories(request.paths, request.options, report, earlier)
     trajectories = [_described(track, request.metadata, report) for track in loaded]
-    with staged_folder(request.folder, request.overwrite) as scratch:
+    retire = partial(retired_zips, request.folder)
+    with staged_folder(request.folder, request.overwrite, retire) as scratch:
         export_paper_format(trajectories, scratch, request.columns, request.rate_hz)
     report(f"{request.folder}: {counted(len(trajectories), 'ant')} in the paper's format.")
 

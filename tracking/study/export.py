@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress
-from analysis.output import staged_folder
+from analysis.output import refuse_existing, staged_folder
 from analysis.trajectory import Trajectory, Unit
 from analysis.walker.settings import PAPER_RATE_HZ, AnalysisSettings
 from tracking.study.model import Recording
@@ -34,7 +34,7 @@ def write(
     study: Study, export: Export, settings: dict[Unit, AnalysisSettings], overwrite: bool, progress: Progress
 ) -> None:
     """Everything appears in the folder, or nothing does. This is work for a worker's thread."""
-    from analysis.tables.paper_export import export_paper_format
+    from analysis.tables.paper_export import export_paper_format, exported_zips, retired_zips
     from tracking.study.recordings import excluded_ants, study_trajectories
 
     trajectories = study_trajectories(study, export.recordings)
@@ -45,8 +45,10 @@ def write(
         """An ant that has been excluded since must not stay behind in an earlier export."""
         earlier = (export.folder / "tracks" / f"{safe_name(ant.name)}.csv" for ant in excluded)
         stale = [file for file in earlier if overwrite and export.tracks and file.is_file()]
-        return {file: file.with_suffix(".csv.excluded") for file in stale if file not in arrivals}
+        zips = retired_zips(export.folder, arrivals) if export.paper else {}
+        return zips | {file: file.with_suffix(".csv.excluded") for file in stale if file not in arrivals}
 
+    refuse_existing(exported_zips(export.folder) if export.paper else [], overwrite)
     excluded = excluded_ants(export.recordings)
     with staged_folder(export.folder, overwrite, retire) as folder:
         if export.paper:

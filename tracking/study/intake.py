@@ -22,7 +22,7 @@ from tracking.colour.settings import Click
 from tracking.colour.setup import settings_from_click
 from tracking.footage import Footage
 from tracking.study.model import Arena, Recording, Track
-from tracking.study.recordings import new_recording, recording_trajectories
+from tracking.study.recordings import imported_recording, new_recording, recording_trajectories
 from tracking.study.sequels import with_sequels_noted
 from tracking.study.store import Study
 from tracking.synthetic.demo import demo_recording
@@ -46,6 +46,10 @@ _CARD_FOLDERS = ("STREAM", "BDMV", "AVCHD", "PRIVATE")
 class Intake:
     videos: list[Recording] = field(default_factory=list)
     tables: list[Trajectory] = field(default_factory=list)
+    origins: dict[str, str] = field(default_factory=dict)
+    """For each of the `tables`, by name: its `Recording.origin`."""
+    successors: dict[str, Recording] = field(default_factory=dict)
+    """For those that are read anew, by name: the recording that keeps the earlier one's details."""
     without_rate: list[Source] = field(default_factory=list)
     stacks: list[Stack] = field(default_factory=list)
     """Tables to ask the user about, for `take_in_stack`."""
@@ -57,6 +61,12 @@ class Intake:
     """Copies, files that are no tracks, and the rows and points that tables lost."""
     notes: list[str] = field(default_factory=list)
     """How tables were understood, and which were passed over for the videos beside them."""
+
+    def imported(self) -> dict[Recording, Trajectory]:
+        return {
+            self.successors.get(table.name) or imported_recording(table, self.origins[table.name]): table
+            for table in self.tables
+        }
 
 
 class Arrivals(NamedTuple):
@@ -110,6 +120,7 @@ def take_in_stack(stack: Stack, options: ReadOptions, progress: Progress) -> Int
 
 def _take_tables(gathered: Gathered, intake: Intake) -> None:
     intake.tables += gathered.tracks
+    intake.origins |= gathered.origins
     intake.stacks += gathered.stacks
     intake.problems += map(str, gathered.errors)
     intake.skipped += gathered.skipped
@@ -197,23 +208,38 @@ def take_in_demo(progress: Progress) -> Intake:
         return Intake([replace(new_recording(footage.video), arenas=(arena,))])
 
 
-def reconcile(study: Study, intake: Intake) -> None:
-    """Removed videos come back with their work. A track that is there already is not a second ant."""
+def reconcile(study: Study, intake: Intake, overwrite: bool = False) -> list[Recording]:
+    """Removed videos come back with their work. A track that is there already is not a second ant.
+
+    Nor is one that was read otherwise before. With `overwrite`, those that it replaces are returned.
+    """
     intake.videos = study.former(intake.videos)
     if not intake.tables:
-        return
-    recordings, walks = study.recordings(), Walks()
+        return []
+    recordings, walks, replaced = study.recordings(), Walks(), []
     for recording in recordings:
         for track in recording_trajectories(study, recording):
             walks.add(track)
-    tables, intake.tables = intake.tables, []
-    for table in tables:
-        if twin := walks.name_of(table):
+    earlier = {recording.origin: recording for recording in recordings}
+    fresh, anew = [], []
+    for table in intake.tables:
+        old = earlier.get(intake.origins[table.name])
+        if old and study.imported(old).packed().tobytes() != table.packed().tobytes():
+            if overwrite:
+                replaced.append(old)
+                anew.append(replace(table, name=old.name))
+                intake.successors[old.name] = replace(old, id=imported_recording(table).id, frames=len(table))
+            else:
+                advice = "to read it anew, remove it first or give --overwrite"
+                intake.skipped.append(f"{table.name}: skipped, as the study has it read otherwise; {advice}")
+        elif twin := old.name if old else walks.name_of(table):
             intake.skipped.append(f"{table.name}: skipped, as the study has this track already ({twin})")
         else:
-            intake.tables.append(table)
-    names = named_apart([Recording(table.name, (), (0, 0), 0) for table in intake.tables], recordings)
-    intake.tables = [replace(table, name=new.name) for table, new in zip(intake.tables, names, strict=True)]
+            fresh.append(table)
+    named = named_apart([imported_recording(t, intake.origins[t.name]) for t in fresh], recordings)
+    intake.tables = [*(replace(t, name=new.name) for t, new in zip(fresh, named, strict=True)), *anew]
+    intake.origins = {recording.name: recording.origin for recording in named}
+    return replaced
 
 
 def _sources_in(folder: Path) -> Iterator[Source]:

@@ -125,6 +125,8 @@ class Recording:
     id: str = field(default_factory=_new_id)
     notes: tuple[str, ...] = ()
     """What a batch doubted when it set the recording up, until the user has reviewed it."""
+    origin: str = ""
+    """Tells the same animal of the same table, however that is read."""
 
     @property
     def paths(self) -> Sequence[Path]:

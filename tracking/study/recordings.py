@@ -41,10 +41,10 @@ def open_footage(recording: Recording) -> Footage:
     return Footage(recording.paths, recording.options)
 
 
-def imported_recording(track: Trajectory) -> Recording:
+def imported_recording(track: Trajectory, origin: str = "") -> Recording:
     """A track from a table is a recording without a video."""
     arena = Arena(tracks=(Track(metadata=track.metadata),))
-    return Recording(track.name, (), (0, 0), len(track), arenas=(arena,))
+    return Recording(track.name, (), (0, 0), len(track), arenas=(arena,), origin=origin)
 
 
 def import_trajectories(study: Study, trajectories: Sequence[Trajectory]) -> list[Recording]:

@@ -9,7 +9,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal, Protocol, Self
 
@@ -25,6 +25,7 @@ from tracking.study.database import connect, named_errors, settle_journal, verif
 from tracking.study.documents import decode, encode, to_json
 from tracking.study.merge import Conflict, merged
 from tracking.study.model import Recording
+from tracking.study.removed import brought_back
 
 SUFFIX = ".antwalk"
 _RUNS_KEPT = 6
@@ -122,15 +123,12 @@ class Study:
             return self._stored(db, key)
 
     def former(self, videos: Sequence[Recording]) -> list[Recording]:
-        """For each video, a removed recording of it, to bring back with all its work; or else itself."""
+        """The videos, with removed recordings of them in their places, to bring back with all their work."""
         with self._transaction() as db:
-            rows = db.execute(
-                "SELECT id, document FROM recordings WHERE removed ORDER BY position"
-            ).fetchall()
-            gone = {(old.fingerprints, old.options): old for old in (self._recording(*row) for row in rows)}
-        olds = [gone.pop((video.fingerprints, video.options), None) for video in videos]
-        found = [replace(old, files=new.files) if old else new for old, new in zip(olds, videos, strict=True)]
-        if moved := [new for old, new in zip(olds, found, strict=True) if old and old != new]:
+            rows = db.execute("SELECT id, document FROM recordings WHERE removed ORDER BY position")
+            gone = {key: self._recording(key, document) for key, document in rows.fetchall()}
+        found = brought_back(list(gone.values()), videos)
+        if moved := [each for each in found if gone.get(each.id, each) != each]:
             with self._transaction(write=True) as db:
                 documents = [(encode(each, self.path.parent), each.id) for each in moved]
                 db.executemany("UPDATE recordings SET document = ? WHERE id = ? AND removed", documents)
@@ -162,12 +160,15 @@ class Study:
         with self._transaction(write=True) as db:
             self._add(db, added)
             saved = [self._edit(db, *edit) for edit in edits]
-            db.executemany("UPDATE recordings SET removed = 1 WHERE id = ?", [[each.id] for each in removed])
+            _remove(db, removed)
         return saved
 
-    def put_imported(self, imported: Mapping[Recording, Trajectory]) -> None:
+    def put_imported(
+        self, imported: Mapping[Recording, Trajectory], removed: Sequence[Recording] = ()
+    ) -> None:
         """Add recordings that have a track from a table and no video."""
         with self._transaction(write=True) as db:
+            _remove(db, removed)
             for recording, trajectory in imported.items():
                 data = trajectory.packed().tobytes()
                 self._add(db, [recording])
@@ -322,6 +323,10 @@ def unnamed_folder() -> Path:
 
 def is_study(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
+
+
+def _remove(db: sqlite3.Connection, recordings: Sequence[Recording]) -> None:
+    db.executemany("UPDATE recordings SET removed = 1 WHERE id = ?", [[each.id] for each in recordings])
 
 
 def _settings[Settings: Stored](db: sqlite3.Connection, kind: type[Settings]) -> Settings:
