@@ -13,6 +13,11 @@ from analysis.tables.foreign.headings import Header, Heading, unit_called, words
 from analysis.tables.metadata import NUMBER, to_float
 from analysis.tables.options import ALL_PARTS, METRES, SECONDS, Chosen, Question, ReadOptions
 
+DAY, AREA, ID = "day", "area", "id"
+"""Columns that become fields of the user's own, for the colony analysis."""
+SEVERAL = "several"
+"""Such a field, where its column changes within a track."""
+
 # Lists of patterns are in the order of preference.
 _TIME = (
     "t|time|temps|zeit|tiempo|tempo|(trial|position) (time|t)",
@@ -23,10 +28,12 @@ _TIME = (
 )
 _CREATURES = "ant|animal|individual|ind|subject|worker|fish|fly|mouse|bee|beetle|worm"
 _INDIVIDUAL = rf"({_CREATURES})s?{SERIAL}"
+_MARK = f"tag{SERIAL}|(marker|colou?r) ?id"
 _ANIMAL = (
     _INDIVIDUAL,
     f"(track|tracklet|trajectory|traj|path|particle|object|tag){SERIAL}|tid",
     "id|identity|name",
+    _MARK,
 )
 _TRIAL = f"(arena|trial|session|recording|video|file|replicate|run){SERIAL}"
 _DETAILS = {
@@ -35,6 +42,8 @@ _DETAILS = {
     "temperature": "temp(erature)?( c)?",
     "humidity": "humidity( pct)?|rh",
     "date": "date",
+    DAY: "day( (no|number))?",
+    AREA: "area",
 }
 _PART_COLUMN = "key ?points?|body ?parts?|node"
 _CENTRAL = (
@@ -94,8 +103,16 @@ class Layout:
 
     @property
     def names_individual(self) -> bool:
+        """A tracker may number its tracks anew in each file, so an id counts only if it is no number."""
+        if not self.animal or self.header.format.animal is not None:
+            return False
+        named = re.fullmatch(f"{_INDIVIDUAL}|{_MARK}", self.header.headings[self.animal[-1]].words)
+        return bool(named) or (self.has_id and not _has_numbers(self.header, self.animal[-1]))
+
+    @property
+    def has_id(self) -> bool:
         last = self.header.headings[self.animal[-1]].words if self.animal else ""
-        return self.header.format.animal is None and bool(re.fullmatch(_INDIVIDUAL, last))
+        return self.header.format == ANY_TABLE and last in ("id", "identity")
 
     def title(self, column: int) -> str:
         return self.header.headings[column].text or f"column {column + 1}"
@@ -134,6 +151,10 @@ def lay_out(path: Path, header: Header, options: ReadOptions) -> Layout:
     if time is None and frame is None and options.time_column is None:
         time = details.get("date")
     details = {field: column for field, column in details.items() if column != time and options.details}
+    if "date" in details:
+        details.pop(DAY, None)
+    if AREA in details and _has_numbers(header, details[AREA]):
+        del details[AREA]  # the size of a spot
     animal = _animal(header, time if frame is None else frame)
     if options.animal_column is not None:
         animal = _columns(path, header, options.animal_column)
@@ -146,6 +167,10 @@ def lay_out(path: Path, header: Header, options: ReadOptions) -> Layout:
 def _find(header: Header, *patterns: str) -> int | None:
     found = (i for p in patterns for i, each in enumerate(header.headings) if re.fullmatch(p, each.words))
     return next(found, None)
+
+
+def _has_numbers(header: Header, column: int) -> bool:
+    return any(map(NUMBER.fullmatch, header.cells(column)))
 
 
 def _columns(path: Path, header: Header, chosen: Iterable[str]) -> tuple[int, ...]:

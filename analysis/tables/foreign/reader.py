@@ -15,9 +15,9 @@ from analysis.tables.absences import stand_ins, waits_in_place, with_holds
 from analysis.tables.foreign import clock
 from analysis.tables.foreign.formats import ANY_TABLE
 from analysis.tables.foreign.headings import words
-from analysis.tables.foreign.layout import Layout, Point, is_central
+from analysis.tables.foreign.layout import AREA, DAY, ID, SEVERAL, Layout, Point, is_central
 from analysis.tables.foreign.sleap_hdf5 import PoseTable
-from analysis.tables.metadata import as_label, parse_metadata
+from analysis.tables.metadata import NUMBER, as_label, with_fields
 from analysis.tables.options import ALL_PARTS, METRES, SECONDS, NoPositions, NotATrack, Question, ReadOptions
 from analysis.tables.order import Indices, rows_left_out, without_strays
 from analysis.tables.text_table import NO_NUMBER, Columns, TextTable
@@ -106,15 +106,19 @@ class _Reader:
         if not any(np.isfinite(xy[:, 0]).any() for xy in positions):
             raise self._no_positions()
         (t, first_day), frame = self._times(), self._frames()
+        if first_day:  # times that have their dates need no day
+            details = {name: column for name, column in self.layout.details.items() if name != DAY}
+            self.layout = replace(self.layout, details=details)
         walks, empty = [], []
-        for group, rows in self._groups():
+        for group, on_any_day, rows in self._groups():
             metadata = self._details(rows)
             for point, xy in zip(self.layout.points, positions, strict=True):
                 animal = "-".join(filter(None, [group, point.animal]))
+                individual = "-".join(filter(None, [on_any_day, point.animal])) or stem * bool(animal)
                 if track := self._track(rows, t, frame, xy, point):
                     if first_day and self.options.details and not self.options.fps:
                         metadata = replace(metadata, date=first_day + timedelta(track.t[0] // clock.DAY_S))
-                    walks.append((animal, replace(track, metadata=metadata)))
+                    walks.append((animal, individual, replace(track, metadata=metadata)))
                 else:
                     empty.append(animal)
         if not walks:
@@ -124,7 +128,9 @@ class _Reader:
                 f"left out {counted(len(empty), 'animal')} with no valid position ({listed(empty)})"
             ] = None
         several = len(walks) + len(empty) > 1
-        tracks = [self._named(track, stem, animal, several) for animal, track in walks]
+        tracks = [
+            self._named(track, stem, animal, individual, several) for animal, individual, track in walks
+        ]
         taken = list(self._taken())
         if self.options.hold:
             tracks = list(map(with_holds, tracks))
@@ -132,8 +138,8 @@ class _Reader:
         waits = not self.options.hold and not self.format.census and any(map(waits_in_place, tracks))
         return Reading(tracks, taken, list(self._skipped()), waits)
 
-    def _named(self, track: Trajectory, stem: str, animal: str, several: bool) -> Trajectory:
-        individual = track.metadata.individual or (animal if several else None) or None
+    def _named(self, track: Trajectory, stem: str, animal: str, usual: str, several: bool) -> Trajectory:
+        individual = track.metadata.individual or (usual if several else None) or None
         name = f"{stem}-{animal}" if several and animal else stem
         return replace(track, name=name, metadata=replace(track.metadata, individual=individual))
 
@@ -143,6 +149,10 @@ class _Reader:
     def _matches(self, column: int, pattern: str) -> NDArray[np.bool_]:
         values, codes = self.columns.labels[self.names[column]]
         return np.array([bool(re.fullmatch(pattern, value, re.IGNORECASE)) for value in values])[codes]
+
+    def _is_constant(self, column: int) -> bool:
+        values, codes = self.columns.labels[self.names[column]]
+        return len({values[code] for code in np.unique(codes)} - NO_NUMBER) == 1
 
     def _check_units(self) -> None:
         headings = self.layout.header.headings
@@ -204,12 +214,15 @@ class _Reader:
         self.columns.require(whole | np.isnan(frame), "the frame is not a whole number")
         return frame
 
-    def _groups(self) -> Iterator[tuple[str, Indices]]:
-        """Each animal's rows. Ant 1 of another colony, incline or day is another track."""
+    def _groups(self) -> Iterator[tuple[str, str, Indices]]:
+        """Each track's name, that name without its day, and its rows.
+
+        Ant 1 of another colony, incline or day is another track.
+        """
         layout = self.layout
         dates = layout.details.get("date")
         runs_on = self.written or (dates is not None and ":" in layout.header.cells(dates)[0])
-        fields = ("colony", "inclination") if runs_on else ("colony", "inclination", "date")
+        fields = ("colony", "inclination", DAY) if runs_on else ("colony", "inclination", "date", DAY)
         context = [c for f in fields if (c := layout.details.get(f)) is not None and c not in layout.animal]
         keys = [*context, *layout.animal, *([] if layout.part_column is None else [layout.part_column])]
         labels = {c: labels for c in keys if (labels := self.columns.labels.get(self.names[c]))}
@@ -235,7 +248,8 @@ class _Reader:
             if blank or re.fullmatch(self.format.no_animal or "(?!)", name, re.IGNORECASE):
                 unnamed += len(rows)
             else:
-                yield name, rows
+                days = {dates, layout.details.get(DAY)} - set(layout.animal)
+                yield name, "-".join(cell for column, cell in cells.items() if column not in days), rows
         if unnamed:
             self.notes[f"left out {counted(unnamed, 'row')} whose animal is not known"] = None
 
@@ -243,18 +257,24 @@ class _Reader:
         fields = dict(self.layout.details)
         if self.layout.names_individual and self.options.details:
             fields["individual"] = self.layout.animal[-1]
+        elif self.layout.has_id and self.options.details and self._is_constant(self.layout.animal[-1]):
+            fields[ID] = self.layout.animal[-1]
         typed = {}
         for name, column in fields.items():
             if labels := self.columns.labels.get(self.names[column]):
                 used = np.flatnonzero(np.bincount(labels.codes[rows]))
                 cells = (labels.values[code] for code in used[::-1])
                 texts = list({_folded(cell): cell for cell in cells if cell not in NO_NUMBER}.values())[::-1]
+                if name == AREA and any(map(NUMBER.fullmatch, texts)):
+                    continue
                 if len(texts) == 1 or (texts and name == "date"):
                     typed[name] = as_label(texts[0])
+                elif texts and name in (DAY, AREA):
+                    typed[name] = SEVERAL
                 elif texts:
                     self.notes[f"the {name} changes within a track, and is left unknown"] = None
         try:
-            return parse_metadata(typed)
+            return with_fields(Metadata(), typed)
         except AntwalkError as error:
             raise Question(self.path, str(error), "details", "to ignore such columns, ") from None
 
