@@ -10,8 +10,8 @@ from analysis.trajectory import Floats, Status, Trajectory
 _LONG_INTERVALS = 4.5
 _IN_PLACE_STEPS = 2.5  # median steps; an ant that walked on through a long absence is further away
 _IN_PLACE_SHARE, _NOTABLE_TIME = 0.7, 0.02
-_STAND_INS = (0, -1, -99, -999, -9999, 999, 9999)
-_LEAP_STEPS = 5
+STAND_INS = (0, -1, -99, -999, -9999, 999, 9999)
+LEAP_STEPS = 5
 
 
 def _steps(track: Trajectory) -> tuple[Flags, Flags, Floats]:
@@ -64,7 +64,7 @@ def with_holds(track: Trajectory) -> Trajectory:
 def stand_ins(x: Floats, y: Floats) -> Flags:
     """Rows at (0, 0), (−1, −1) or the like, as written, to which the animal would have had to leap."""
     found = np.zeros(len(x), bool)
-    values = np.intersect1d(x[x == y], _STAND_INS)
+    values = np.intersect1d(x[x == y], STAND_INS)
     if not len(values):
         return found
     seen = np.flatnonzero(np.isfinite(x + y))
@@ -75,5 +75,5 @@ def stand_ins(x: Floats, y: Floats) -> Flags:
         for value in values:
             there = suspect & (x == value)
             leaps = length[there[1:] != there[:-1]]
-            found[seen[there]] = np.median(leaps) > _LEAP_STEPS * np.quantile(steps, 0.95)
+            found[seen[there]] = np.median(leaps) > LEAP_STEPS * np.quantile(steps, 0.95)
     return found

@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 from analysis.colony.counting import values
 from analysis.colony.counting.columns import used
 from analysis.colony.counting.files import BATCH_ROWS, Table, naming
-from analysis.colony.counting.settings import DAY_S, FILE_NAME, Columns
+from analysis.colony.counting.settings import FILE_NAME, Columns
+from analysis.colony.counting.spans import Spans
+from analysis.colony.counting.units import Factors
 from analysis.colony.counts import FORAGING, NEST
 from analysis.errors import AntwalkError
 from analysis.side_by_side import ahead
-from analysis.trajectory import Floats, Trajectory
+from analysis.trajectory import Floats
 
 UNNAMED = "colony"
 AREAS = (NEST, FORAGING)
@@ -84,64 +86,39 @@ def read_ahead(batches: Batches) -> Batches:
             yield batch
 
 
-def file_batches(tables: Sequence[tuple[Table, Columns]], roll: Roll) -> Batches:
+def file_batches(
+    tables: Sequence[tuple[Table, Columns]], factors: Factors, spans: Spans, roll: Roll
+) -> Batches:
     sizes = [table.path.stat().st_size for table, _ in tables]
     done, total = 0, sum(sizes)
     for (table, columns), size in zip(tables, sizes, strict=True):
-        for batch, share in _read(table, columns, roll, BATCH_ROWS):
+        for batch, share in _read(table, columns, roll, spans, BATCH_ROWS):
+            if (factor := factors.get(table.path, (1, 1))) != (1, 1):
+                x, y = np.round(batch.x * factor[0], 9), np.round(batch.y * factor[1], 9)
+                batch = Batch.of(*batch._replace(x=x, y=y))
             yield batch, (done + share * size) / total
         done += size
+    spans.settle()
 
 
 def first_time(table: Table, columns: Columns) -> float:
     """Files are read in this order, so that a file for each day needs no sorting."""
-    for batch, _ in _read(table, columns, Roll(""), 100):
+    for batch, _ in _read(table, columns, Roll(""), Spans(), 100):
         return float(np.fmin.reduce(batch.t, initial=math.inf))
     return math.inf
 
 
-def track_batches(tracks: Sequence[Trajectory], roll: Roll) -> Batches:
-    """Tracks keep their clocks, and begin on their dates. One ant's overlapping tracks take turns."""
-    if len({track.unit for track in tracks}) > 1:
-        bare = next(track for track in tracks if track.unit == "px")
-        raise AntwalkError(f"{bare.name}: this track has no scale, but others have")
-    for field in ("date", "colony"):
-        lacking = [track for track in tracks if not getattr(track.metadata, field)]
-        if 0 < len(lacking) < len(tracks):
-            raise AntwalkError(f"{lacking[0].name}: this track has no {field}, but others have")
-    ends: dict[int, float] = {}
-    in_order = sorted(tracks, key=_turn)
-    for i, whole in enumerate(in_order, 1):
-        track, about = whole.rows(~whole.repeat), whole.metadata
-        if len(track):
-            ant = roll.number(about.colony or UNNAMED, about.individual or track.name)
-            t = track.t
-            if about.date:
-                t = t + ((about.date - values.EPOCH).days - t[0] // DAY_S) * DAY_S
-            if t[0] <= (end := ends.get(ant, -math.inf)):
-                t = t + (end + 1 - t[0])
-            ends[ant], same = t[-1], np.zeros(len(t), np.int32)
-            roll.dated.add(about.date is not None)
-            yield (
-                Batch.of(same, np.array([ant]), same, same[:1], t, values.NO_OFFSET, *track.xy.T),
-                i / len(tracks),
-            )
-
-
-def _turn(track: Trajectory) -> tuple[object, ...]:
-    """Each video's clock starts at 0, so within an hour it is their names that tell the order."""
-    return track.metadata.date or values.EPOCH, (track.t[:1] // 3600).tolist(), track.name, len(track)
-
-
-def _read(table: Table, columns: Columns, roll: Roll, rows: int) -> Iterator[tuple[Batch, float]]:
+def _read(
+    table: Table, columns: Columns, roll: Roll, spans: Spans, rows: int
+) -> Iterator[tuple[Batch, float]]:
     labels = [name for name in (*(columns.colony or ()), columns.ant, columns.area) if name in table.names]
     with naming(table.path):
         for cells, share in table.read(used(columns), list(filter(None, labels)), rows):
             if cells.num_rows:
-                yield _batch(cells, table.path.stem, columns, roll), share
+                yield _batch(cells, table.path.stem, columns, roll, spans), share
 
 
-def _batch(cells: pa.RecordBatch, file: str, columns: Columns, roll: Roll) -> Batch:
+def _batch(cells: pa.RecordBatch, file: str, columns: Columns, roll: Roll, spans: Spans) -> Batch:
     same = np.zeros(cells.num_rows, np.int32)
 
     def column(name: str | None) -> pa.Array | None:
@@ -158,7 +135,13 @@ def _batch(cells: pa.RecordBatch, file: str, columns: Columns, roll: Roll) -> Ba
     for area in areas:
         if area.lower() not in AREA_CODES:
             raise AntwalkError(f"{columns.area} {area[:40]!r} is neither {NEST} nor {FORAGING}")
-    t, offset, dated = values.times(column(columns.time), column(columns.day))
+    t, offset, dated = values.times(column(columns.time)) if columns.time else values.NO_TIMES
+    if columns.day and not dated:
+        days, day, dated = values.midnights(column(columns.day))
+        if columns.time:
+            pairs, pair = _combined([(list(map(roll.names.__getitem__, ants)), who), (days.tolist(), day)])
+            t = spans.since_midnight(pairs, pair, t)
+        t, offset = days[day] + t, values.NO_OFFSET
     if np.isfinite(t[0]):
         roll.dated.add(dated)
     if len(roll.dated) > 1:
@@ -170,9 +153,9 @@ def _batch(cells: pa.RecordBatch, file: str, columns: Columns, roll: Roll) -> Ba
     return Batch.of(who, np.array(ants), where, codes, t, offset, x, y)
 
 
-def _combined(columns: list[tuple[list[str], Codes]]) -> tuple[list[tuple[str, ...]], Codes]:
+def _combined(columns: list[tuple[list[Any], Codes]]) -> tuple[list[tuple[Any, ...]], Codes]:
     """The combinations of labels that occur, and each row's place among them."""
-    names: list[tuple[str, ...]] = [(name,) for name in columns[0][0]]
+    names: list[tuple[Any, ...]] = [(name,) for name in columns[0][0]]
     codes = columns[0][1]
     for more, more_codes in columns[1:]:
         if len(names) == 1 or len(more) == 1:

@@ -1,7 +1,7 @@
 """Finding the columns of a table of positions by their names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
 from analysis.colony.counting.settings import FILE_NAME, Columns
@@ -30,9 +30,9 @@ def numbered(count: int) -> list[str]:
     return [f"column {i + 1}" for i in range(count)]
 
 
-def guess(names: Sequence[str], chosen: Columns, several_files: bool) -> Columns:
-    """Fill in what the user has not chosen. What cannot be guessed is empty."""
-    found = {role: _likeliest(names, patterns) for role, patterns in USUAL_NAMES.items()}
+def guess(names: Sequence[str], chosen: Columns, several_files: bool, known: Mapping[str, str]) -> Columns:
+    """Fill in what the user has not chosen: as is `known` by role, or by the names, or else as empty."""
+    found = {role: known.get(role, _likeliest(names, patterns)) for role, patterns in USUAL_NAMES.items()}
     if list(names) == numbered(3):
         found |= dict(zip(("time", "x", "y"), names, strict=True))
     given = {role: name for role, name in asdict(chosen).items() if name is not None}

@@ -123,7 +123,7 @@ def _steps(table: Table, time: str, columns: Columns, last: dict[tuple[str, str]
     file = table.path.stem if FILE_NAME in naming_ant else ""
     labels = [name for name in naming_ant if name != FILE_NAME]
     for cells, _ in table.read(list(dict.fromkeys([time, *labels]))):
-        t = values.times(cells[time], None).seconds
+        t = values.times(cells[time]).seconds
         parts = [cells[name].cast(pa.string()) for name in labels] or [pa.repeat("", len(t))]
         ants, who = values.labels(pc.binary_join_element_wise(*parts, "\n"))
         known = np.flatnonzero(np.isfinite(t))

@@ -75,7 +75,8 @@ def _left_out(plan: Plan, tally: Tally, found: Survey, roll: Roll) -> Iterator[s
     total = rows[named].sum() + empty + ants["repeated"][named].sum()
     causes = {
         f"with an unread mark (“{plan.settings.unread}” in the ant’s name)": rows[unread].sum(),
-        "with an empty value": empty,
+        "with an empty value": empty - found.stood_in[named].sum(),
+        "with a stand-in for a missed ant, such as 0, 0": found.stood_in[named].sum(),
         "that repeated another exactly": ants["repeated"][named].sum(),
         "far outside the rest": tally.strays,
     }

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from analysis.colony.counting.columns import guess, match
 from analysis.colony.counting.days import Tables, require_one_day, with_dates_settled
-from analysis.colony.counting.files import naming, open_table, table_paths
+from analysis.colony.counting.exports import export_columns, is_export
+from analysis.colony.counting.files import Table, naming, open_table, table_paths
 from analysis.colony.counting.settings import Columns
 from analysis.errors import AntwalkError, Progress, no_progress
 
@@ -31,7 +32,8 @@ def describe(sources: Sequence[Path], chosen: Columns | None = None) -> Descript
     """Reads only the start of the first file."""
     paths = listed(sources)
     table = open_table(paths[0])
-    columns, problem = guess(table.names, chosen or Columns(), len(paths) > 1), ""
+    with naming(paths[0]):
+        columns, problem = _guess(table, chosen or Columns(), len(paths) > 1), ""
     try:
         match(table.names, columns)
     except AntwalkError as error:
@@ -61,7 +63,7 @@ def open_tables(paths: Sequence[Path], chosen: Columns, progress: Progress = no_
     for path in paths:
         table = open_table(path)
         with naming(path):
-            columns = match(table.names, guess(table.names, chosen, len(paths) > 1))
+            columns = match(table.names, _guess(table, chosen, len(paths) > 1))
             tables.append((table, columns))
             for role in ("colony", "area", "day"):
                 if bool(getattr(columns, role)) != bool(getattr(tables[0][1], role)):
@@ -70,3 +72,7 @@ def open_tables(paths: Sequence[Path], chosen: Columns, progress: Progress = no_
                     )
     require_one_day(tables, progress)
     return with_dates_settled(tables, progress)
+
+
+def _guess(table: Table, chosen: Columns, several_files: bool) -> Columns:
+    return guess(table.names, chosen, several_files, export_columns(table) if is_export(table) else {})

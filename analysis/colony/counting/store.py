@@ -18,7 +18,7 @@ from analysis.errors import AntwalkError
 from analysis.folders import cache_folder
 from analysis.output import staged_file
 
-FORMAT = 3
+FORMAT = 4
 """Raise this whenever the same positions and settings would give other counts."""
 CACHE_BYTES = 2 << 30
 ARRAYS = ("ant", "day", "ant_day", "word", "fold", "weight")

@@ -14,6 +14,7 @@ from analysis.colony.counting.batches import Batch, Batches, Roll
 from analysis.colony.counting.settings import CountSettings
 from analysis.errors import Progress
 from analysis.segmentation.compiled import inner, loop
+from analysis.trajectory import Floats
 
 SAMPLE_ROWS = 40_000  # at most, for each colony
 LATEST_S = 1e11
@@ -62,6 +63,10 @@ class Survey:
     """By colony."""
     arrivals: Records
     """Sorted by ant, then by period."""
+    leaps: Floats
+    """For each ant and suspect: its steps to and from that x and y, and the sum of their logarithms."""
+    stood_in: NDArray[np.int64]
+    """For each ant, how many of its empty rows held a stand-in."""
 
     @property
     def last(self) -> NDArray[np.int64]:
@@ -69,20 +74,25 @@ class Survey:
         return np.floor(np.nan_to_num(self.ants["t"], neginf=0) * MICRO + 0.5).astype(np.int64)
 
 
-def survey(batches: Batches, roll: Roll, settings: CountSettings, progress: Progress) -> Survey:
+def survey(
+    batches: Batches, roll: Roll, settings: CountSettings, suspects: Floats, progress: Progress
+) -> Survey:
+    """`suspects` are the values that, as both x and y, may stand for a missed ant."""
     period, lag = round(settings.period_s * MICRO), settings.still_s * NOISE_LAG
     ants, arrivals = np.zeros(0, ANT), [np.zeros(0, ARRIVAL)]
     samples: dict[str, list[Records]] = {}
     colonies = np.zeros(0, object)
     sampled, arrived = np.zeros(0, SAMPLE), np.zeros(0, ARRIVAL)
     masks: dict[str, int] = {}
+    leaps = np.zeros((0, len(suspects), 2))
     for batch, share in batches:
         if (known := batch.ants.max() + 1) > len(ants):
             ants = np.concatenate([ants, _newcomers(roll, range(len(ants), known), masks)])
+            leaps = np.concatenate([leaps, np.zeros((known - len(leaps), *leaps.shape[1:]))])
             colonies = np.array([colony for colony, _ in roll.names[:known]], object)
         if len(batch.t) > len(sampled):
             sampled, arrived = np.empty(len(batch.t), SAMPLE), np.empty(len(batch.t), ARRIVAL)
-        stop, n_sampled, n_arrived = _survey(batch, ants, period, lag, sampled, arrived)
+        stop, n_sampled, n_arrived = _survey(batch, ants, period, lag, sampled, arrived, suspects, leaps)
         if stop < len(batch.t):
             if abs(batch.t[stop]) > LATEST_S:
                 raise Unsuitable(f"the time {batch.t[stop]:.0f} is too large to be in seconds")
@@ -103,7 +113,9 @@ def survey(batches: Batches, roll: Roll, settings: CountSettings, progress: Prog
         progress(share)
     every = np.concatenate(arrivals)
     joined = {colony: np.concatenate(parts) for colony, parts in samples.items()}
-    return Survey(ants, joined, every[np.argsort(every["ant"], kind="stable")])
+    return Survey(
+        ants, joined, every[np.argsort(every["ant"], kind="stable")], leaps, np.zeros(len(ants), int)
+    )
 
 
 def _newcomers(roll: Roll, numbers: range, masks: dict[str, int]) -> Records:
@@ -165,9 +177,25 @@ def _describe(row: Any, ant: Any, lag: float, t: float, x: float, y: float, area
         row.drift = math.sqrt((x - trail[far, 1]) ** 2 + (y - trail[far, 2]) ** 2)
 
 
+@inner
+def _note_leap(leaps: Floats, number: int, suspects: Floats, ant: Any, x: float, y: float) -> None:
+    length = math.sqrt((x - ant.x) ** 2 + (y - ant.y) ** 2)
+    for k in range(len(suspects) if ant.rows and length > 0 else 0):
+        if x == y == suspects[k] or ant.x == ant.y == suspects[k]:
+            leaps[number, k, 0] += 1
+            leaps[number, k, 1] += math.log(length)
+
+
 @loop
 def _survey(
-    batch: Batch, ants: Records, period: int, lag: float, sampled: Records, arrived: Records
+    batch: Batch,
+    ants: Records,
+    period: int,
+    lag: float,
+    sampled: Records,
+    arrived: Records,
+    suspects: Floats,
+    leaps: Floats,
 ) -> tuple[int, int, int]:
     """Returns the row at which it stopped, and how many it wrote of `sampled` and of `arrived`."""
     n_sampled = n_arrived = 0
@@ -176,7 +204,8 @@ def _survey(
         ant, side = ants[number], area & 1
         box = ant.box
         within = box[side, 0] <= x <= box[side, 2] and box[side, 1] <= y <= box[side, 3]
-        if not (within and area >= 0 and ant.t < t < ant.calm_until):
+        suspect = x == y or ant.x == ant.y
+        if suspect or not (within and area >= 0 and ant.t < t < ant.calm_until):
             if not is_whole(t, x, y, area):
                 ant.empty += 1
                 continue
@@ -189,6 +218,8 @@ def _survey(
             if abs(t) > LATEST_S or (t, x, y, area) < (ant.t, ant.x, ant.y, ant.area):
                 return i, 0, 0
             ant.tied += t == ant.t
+            if suspect:
+                _note_leap(leaps, number, suspects, ant, x, y)
             if ant.rows == 0:
                 ant.first, ant.shift = (
                     microseconds(t),

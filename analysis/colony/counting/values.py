@@ -33,6 +33,9 @@ class Times(NamedTuple):
     dated: bool
 
 
+NO_TIMES = Times(np.zeros(1), NO_OFFSET, False)
+
+
 def labels(column: pa.Array) -> tuple[list[str], NDArray[np.int32]]:
     """The different values as text, and each row's place among them."""
     coded = pc.dictionary_encode(column)
@@ -61,17 +64,14 @@ def require_one_decimal_mark(columns: list[pa.Array]) -> None:
         raise AntwalkError("the decimal mark is ambiguous: use points or commas, and no thousands separator")
 
 
-def times(time: pa.Array | None, day: pa.Array | None) -> Times:
-    """From a column of times, a column of days, or both. A time that has its own date needs no day."""
-    within = None if time is None else _times(time)
-    if within and (day is None or within.dated):
-        return within
-    values, codes = labels(day.cast(pa.date32()) if day and pa.types.is_timestamp(day.type) else day)
-    midnights = np.array([_day_number(value) for value in values], float)[codes] * DAY_S
-    dated = any(value not in NO_NUMBER and not _counts_days(value) for value in values)
-    if within is None:
-        return Times(midnights, NO_OFFSET, dated)
-    return Times(midnights + within.seconds % DAY_S, NO_OFFSET, dated)
+def midnights(column: pa.Array) -> tuple[Floats, NDArray[np.int32], bool]:
+    """When each of the different days begins, each row's place among them, and whether they are dates."""
+    values, codes = labels(column.cast(pa.date32()) if pa.types.is_timestamp(column.type) else column)
+    return np.array([day_number(value) for value in values], float) * DAY_S, codes, any(map(is_date, values))
+
+
+def is_date(day: str) -> bool:
+    return day not in NO_NUMBER and not _counts_days(day)
 
 
 def is_clock(column: pa.Array) -> bool:
@@ -84,16 +84,16 @@ def _counts_days(text: str) -> bool:
     return bool(NUMBER.fullmatch(text)) and abs(float(text.replace(",", "."))) < 1e6
 
 
-def _day_number(text: str) -> float:
+def day_number(text: str) -> float:
     if text in NO_NUMBER:
         return np.nan
     return float(text.replace(",", ".")) if _counts_days(text) else (parse_date(text) - EPOCH).days
 
 
-def _times(column: pa.Array) -> Times:
+def times(column: pa.Array) -> Times:
     kind = column.type
     if pa.types.is_date(kind):
-        return _times(column.cast(pa.timestamp("s")))
+        return times(column.cast(pa.timestamp("s")))
     if pa.types.is_temporal(kind):
         ticks = column.view(pa.int64() if kind.bit_width == 64 else pa.int32())
         return Times(_seconds(ticks, TICKS[kind.unit]), _offsets(column), pa.types.is_timestamp(kind))
@@ -104,7 +104,7 @@ def _times(column: pa.Array) -> Times:
     if not first or NUMBER.fullmatch(first[0]):
         return Times(numbers(text, "time"), NO_OFFSET, False)
     with suppress(pa.ArrowInvalid):
-        return _times(text.cast(pa.timestamp("us")))
+        return times(text.cast(pa.timestamp("us")))
     return _spelt_times(text)
 
 
@@ -141,7 +141,7 @@ def _spelt_times(text: pa.Array) -> Times:
     undated = np.array([not date for date in dates])[codes] & text.is_valid().to_numpy(zero_copy_only=False)
     if any(dates) and undated.any():
         raise AntwalkError(PARTLY_DATED)
-    days = np.array([_day_number(date) if date else 0 for date in dates], float)[codes]
+    days = np.array([day_number(date) if date else 0 for date in dates], float)[codes]
     hour, minute, second, zone, zone_minute = (
         np.nan_to_num(numbers(pc.struct_field(parts, name), "time"))
         for name in ("hour", "minute", "second", "zone", "zone_minute")

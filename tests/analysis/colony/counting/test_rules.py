@@ -170,7 +170,7 @@ def test_repeats_blanks_strays_and_unread_marks_are_left_out_and_told(tmp_path):
     assert dirty.grids == clean.grids
     assert dirty.weight.sum() == len(rows)
     assert active_share(dirty) == pytest.approx(active_share(clean), abs=0.005)
-    assert [int(note.split()[2]) for note in dirty.notes if "Left out" in note] == [4, 5, 7, len(some) + 1]
+    assert [int(note.split()[2]) for note in dirty.notes if "Left out" in note] == [4, 5, len(some), 7, 1]
 
 
 def test_a_rare_long_foray_is_no_stray(tmp_path):
