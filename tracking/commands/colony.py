@@ -19,6 +19,7 @@ from analysis.errors import AntwalkError, Progress, Report
 from analysis.publication.content import Destination
 from analysis.publication.publish import refuse_earlier
 from analysis.tables.sources import ReadOptions
+from analysis.trajectory import Trajectory
 from analysis.words import listed
 from tracking.commands.sources import load_trajectories
 from tracking.study.colony_work import TRACKS, ColonyWork, read_work
@@ -59,6 +60,8 @@ def analyse_colony_paths(
     unit = tracks[0].unit if tracks else flags["unit"]
     scale = 1000 if tracks and unit == "m" else 1
     counting, scenery = _counting(flags, scale, work.counting), _scenery(flags, scale, unit, work.scenery)
+    if flags["zone"] and tracks:
+        scenery = replace(scenery, zones=tuple(_turned_over(scenery.zones, tracks, report)))
     check_pictures(scenery)
     try:
         counts = count_positions(tracks or files, counting, lambda share: progress(_COUNTING * share))
@@ -158,6 +161,16 @@ def _scenery(flags: Flags, scale: float, unit: str, saved: Scenery) -> Scenery:
     return Scenery(
         tuple(zones) or saved.zones, tuple(pictures) or saved.pictures, saved.followed, y_down, unit
     )
+
+
+def _turned_over(zones: Sequence[Zone], tracks: Sequence[Trajectory], report: Report) -> Iterator[Zone]:
+    """A study negates a y that points down. Above tracks that are all below 0, a zone must mean that y."""
+    negated = not any((track.xy[:, 1] > 0).any() for track in tracks)
+    for zone in zones:
+        if negated and min(y for _, y in zone.corners) >= 0:
+            report(f"The y of “{zone.name}” is taken to point down: the study’s points up, and is negative.")
+            zone = replace(zone, corners=tuple((x, -y) for x, y in zone.corners))
+        yield zone
 
 
 def _named(colony: str | None, counts: Sequence[Counts], flag: str) -> list[Counts]:

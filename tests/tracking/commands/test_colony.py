@@ -150,6 +150,15 @@ def test_a_studys_flags_are_millimetres_and_its_files_metres(positions, tmp_path
     assert antwalk("repeat", tmp_path / "out", "-o", tmp_path / "again") == 0
 
 
+@pytest.mark.parametrize("zone", ["20,0,30,10", "20,0,30,-10"])
+def test_a_zone_in_pixels_also_serves_a_study_whose_y_was_negated(positions, tmp_path, zone):
+    positions.rename(columns={"x": "x_px", "y": "y_px"}).to_csv(tmp_path / "a.csv", index=False)
+    assert antwalk("add", tmp_path / "a.antwalk", tmp_path / "a.csv") == 0
+    flags = "--cell", 5, "--zone", zone, "--tables-only", *QUICK
+    assert antwalk("colony", tmp_path / "a.antwalk", "-o", tmp_path / "out", *flags) == 0
+    assert np.allclose(pd.read_csv(tmp_path / "out/tables/figure-5-zone.csv").zone_share, np.arange(6) / 5)
+
+
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
