@@ -172,8 +172,8 @@ def _on_the_choice(fit: ColonyFit) -> Iterator[str]:
         yield "More behaviours predict held-out time no better than one does, so there is only one."
     if curve.slow and len(fit.names) > 1:
         yield (
-            f"An ant-day holds only about {curve.crossings:.0f} independent positions. Its weights say where "
-            "the ant was, which can lag behind a change of behaviour."
+            f"An ant-day holds at most about {curve.crossings:.0f} independent positions. Its weights say "
+            "where the ant was, which can lag behind a change of behaviour."
         )
     if len(fit.names) == MOST_BEHAVIOURS:
         yield (
