@@ -81,15 +81,15 @@ class Census:
             """One that is not free, but somewhere else each time, is walking in or along a shadow."""
             return any(i != index and one.body.distance(s.body.x, s.body.y) < reach for i, s in doubtful)
 
-        early = ((i, s) for i, s in doubtful if free is None or i < free)
-        last_held = max(
-            (
-                i
-                for i, s in early
-                if s.footing.perched or (s.footing.on_something and not s.alone) or still(i, s)
-            ),
-            default=-1,
-        )
+        lone = [(i, s) for i, s in sightings if len(seen[i]) == 1 and s.alone and not s.footing.on_something]
+
+        def held(index: int, one: Seen) -> bool:
+            """One that was on the floor elsewhere before has only walked into a shadow."""
+            walked = any(i < index and one.body.distance(s.body.x, s.body.y) > reach for i, s in lone)
+            carried = one.footing.on_something and not one.alone
+            return one.footing.perched or (not walked and (carried or still(index, one)))
+
+        last_held = max((i for i, s in doubtful if (free is None or i < free) and held(i, s)), default=-1)
         return {
             i: [s for s in all_ if i > last_held and (s.alone or not still(i, s))] for i, all_ in seen.items()
         }
