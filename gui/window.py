@@ -248,6 +248,8 @@ class Window(QMainWindow):
         if self._show_unread():
             dialogs.tell(self, [f"{_MEND} export."])
             return
+        for recording, _ in self.study.chosen()[:1]:
+            self.session.select(recording.id)
         dialog = ExportDialog(self.workspace, self.preferences, self)
         dialog.all.setChecked(dialog.all.isEnabled() and not self.act.track_view.isChecked())
         dialog.remedy_wanted.connect(self._lead_to)

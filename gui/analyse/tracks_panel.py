@@ -81,8 +81,9 @@ class TracksPanel(QWidget):
         self._heading.setText(f"Tracks: {len(chosen)} of {len(catalogue.entries)}")
         self.unit.setVisible(len(catalogue.units) > 1)
         self.unit.setCurrentIndex(self.unit.findData(catalogue.unit))
+        left_out = {why: entries for why, entries in catalogue.left_out.items() if why != UNTICKED}
         with QSignalBlocker(self.tree):
-            if self._listed != (listed := (catalogue.entries, catalogue.unit, field)):
+            if self._listed != (listed := (catalogue.entries, left_out, catalogue.unit, field)):
                 self._listed, place = listed, self.tree.verticalScrollBar().value()
                 self._relist(field)
                 self.tree.doItemsLayout()

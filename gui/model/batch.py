@@ -173,6 +173,8 @@ class BatchRun(QObject):
         session, key = self._session, news.recording
         if engine is not self._engine:
             return
+        if (paused := self._tracker.recording) and paused.id == key and not self._tracker.running:
+            self._tracker.stop()
         if not self.stopping:  # or else it is waiting for the next batch
             self._waiting.pop(key, None)
         if news.is_last:

@@ -18,7 +18,8 @@ from tracking.study.model import Recording, Track
 
 
 def lens_of(recording: Recording) -> Lens | None:
-    return next((a.calibration.lens for a in recording.arenas if a.calibration and a.calibration.lens), None)
+    scales = (arena.calibration or arena.template for arena in recording.arenas)
+    return next((scale.lens for scale in scales if scale and scale.lens), None)
 
 
 def in_fields(track: Track) -> Track:
@@ -117,7 +118,8 @@ class Camera(QObject):
         try:
             for arena in recording.arenas:
                 calibration = arena.calibration and replace(arena.calibration, lens=lens)
-                recording = recording.with_arena(replace(arena, calibration=calibration))
+                template = arena.template and replace(arena.template, lens=lens)
+                recording = recording.with_arena(replace(arena, calibration=calibration, template=template))
         except AntwalkError as error:
             self._session.failed.emit(error)
         else:

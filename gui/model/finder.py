@@ -126,6 +126,20 @@ class Finder(QObject):
         self._session.edit("Accept the ant" if len(new) == 1 else "Accept the animals", recording)
         self.changed.emit()
 
+    def accept_copied_corners(self) -> bool:
+        """Give the corners the size, lens and uphill side of a copied set-up, if there is one that fits."""
+        from tracking.batch.canvas import with_corners
+
+        session = self._session
+        if not (self.corners and session.recording and session.arena and session.arena.template):
+            return False
+        arena, doubt = with_corners(session.arena, self.corners, session.recording.picture)
+        if arena.calibration:
+            session.edit_arena("Calibrate", calibration=arena.calibration, template=None)
+        if doubt:
+            session.said.emit(doubt)
+        return bool(arena.calibration)
+
     def edit(self, track: Track, **changes: Any) -> None:
         if self.animals:
             self._take_animals(self.animals.with_track(replace(track, **changes)))

@@ -38,6 +38,25 @@ def with_point(track: Track, kind: Literal["move", "retrack"], frame: int, point
     return replace(track, corrections=tuple(kept))
 
 
+def _going_on_as(track: Track, other: Track, frame: int) -> Track:
+    """With what was marked on the other after this frame, since that is about the animal and not its name."""
+    later = track.click and other.click and min(track.click.frame, other.click.frame) > frame
+    return replace(
+        track,
+        click=other.click if later else track.click,
+        settings=other.settings if later else track.settings,
+        end=other.end,
+        corrections=(
+            *(each for each in track.corrections if each.first <= frame),
+            *(each for each in other.corrections if each.first > frame),
+        ),
+        approved=(
+            *(each for each in track.approved if each.first <= frame),
+            *(each for each in other.approved if each.first > frame),
+        ),
+    )
+
+
 class Review(QObject):
     changed = Signal()
     """`selection` changed."""
@@ -169,10 +188,13 @@ class Review(QObject):
             session.said.emit("This frame is not yet tracked with the present settings.")
         elif not mine or not theirs:
             session.said.emit("Both animals need a position in this frame. Go to one where they are apart.")
+        elif any(c.first <= frame <= c.last > c.first for c in (*track.corrections, *other.corrections)):
+            session.said.emit("This frame is interpolated. Go to one where both animals are seen.")
         elif recording.arena_of(track).id != recording.arena_of(other).id:
             session.said.emit("Animals in different arenas cannot be swapped.")
         else:
-            for each, point in ((track, theirs), (other, mine)):
+            goes_on = _going_on_as(track, other, frame), _going_on_as(other, track, frame)
+            for each, point in zip(goes_on, (theirs, mine), strict=True):
                 recording = recording.with_track(with_point(each, "retrack", frame, point))
             session.edit("Swap two animals", recording)
 

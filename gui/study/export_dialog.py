@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -31,6 +31,7 @@ from tracking.study.standing import Stage, doubts_left
 
 _UNITS: tuple[Unit, ...] = ("m", "px")
 _OBSTACLES_SHOWN = 3
+_NAME_WIDTH = 240
 
 
 class ExportDialog(QDialog):
@@ -66,7 +67,10 @@ class ExportDialog(QDialog):
 
     def _build(self) -> None:
         count = len(self._workspace.session.recordings)
-        self.one = configured(QRadioButton("This recording"), checked=True, toolTip="Only the one on show")
+        name = recording.name if (recording := self._workspace.session.recording) else ""
+        name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_WIDTH)
+        self.one = configured(QRadioButton(f"Only {name.replace('&', '&&')}"), checked=True)
+        self.one.setToolTip("The recording on show, or the first that is selected in the Study view")
         self.all = configured(
             QRadioButton(f"All {count} recordings" if count > 1 else "All recordings"), enabled=count > 1
         )
@@ -147,6 +151,7 @@ class ExportDialog(QDialog):
             self.at_25_hz.isChecked(),
             self.tracks.isChecked(),
             self.tables.isChecked(),
+            whole=self.all.isChecked(),
         )
 
     def _refresh(self) -> None:
@@ -208,7 +213,8 @@ class ExportDialog(QDialog):
             question = (
                 f"{self.folder.path} holds an earlier export. Replace {error.path.name}, "
                 "and any other file of the same name as a new one?\n\n"
-                "Ants that are only in the replaced files will no longer be in them."
+                "Ants that are only in the replaced files will no longer be in them. "
+                "Earlier files that would pass for part of this export get the ending .old."
             )
             ask(self, question, "Replace", lambda: self._start(overwrite=True))
         elif isinstance(error, AntwalkError):

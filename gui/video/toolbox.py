@@ -44,8 +44,9 @@ class Toolbox(QObject):
         if isinstance(self.chosen, IncludeTool):
             self.chosen.finish()
             return
-        self.workspace.finder.accept_animals()
-        if corners := self.workspace.finder.corners:
+        finder = self.workspace.finder
+        finder.accept_animals()
+        if (corners := finder.corners) and not finder.accept_copied_corners():
             self.chosen = tool = CornersTool(self)
             tool.take(corners)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis.errors import AntwalkError, Progress
-from analysis.output import refuse_existing, staged_folder
+from analysis.output import old_name, refuse_existing, staged_folder
 from analysis.trajectory import Trajectory, Unit
 from analysis.walker.settings import PAPER_RATE_HZ, AnalysisSettings
 from tracking.study.model import Recording
@@ -22,6 +22,8 @@ class Export:
     at_25_hz: bool
     tracks: bool
     tables: bool
+    whole: bool = False
+    """It is of the whole study, so that any other track in the folder is out of date."""
 
 
 def safe_name(name: str) -> str:
@@ -42,11 +44,13 @@ def write(
         raise AntwalkError("There is no track to export.")
 
     def retire(arrivals: Collection[Path]) -> dict[Path, Path | None]:
-        """An ant that has been excluded since must not stay behind in an earlier export."""
-        earlier = (export.folder / "tracks" / f"{safe_name(ant.name)}.csv" for ant in excluded)
-        stale = [file for file in earlier if overwrite and export.tracks and file.is_file()]
-        zips = retired_zips(export.folder, arrivals) if export.paper else {}
-        return zips | {file: file.with_suffix(".csv.excluded") for file in stale if file not in arrivals}
+        """An ant that was excluded, removed or renamed since must not stay behind in an earlier export."""
+        gone = retired_zips(export.folder, arrivals) if export.paper else {}
+        names = {safe_name(ant.name) for ant in excluded}
+        for file in (export.folder / "tracks").glob("*.csv") if overwrite and export.tracks else ():
+            if file not in arrivals and (export.whole or file.stem in names):
+                gone[file] = old_name(file)
+        return gone
 
     refuse_existing(exported_zips(export.folder) if export.paper else [], overwrite)
     excluded = excluded_ants(export.recordings)

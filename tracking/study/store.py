@@ -125,7 +125,7 @@ class Study:
     def former(self, videos: Sequence[Recording]) -> list[Recording]:
         """The videos, with removed recordings of them in their places, to bring back with all their work."""
         with self._transaction() as db:
-            rows = db.execute("SELECT id, document FROM recordings WHERE removed ORDER BY position")
+            rows = db.execute("SELECT id, document FROM recordings WHERE removed ORDER BY removed, position")
             gone = {key: self._recording(key, document) for key, document in rows.fetchall()}
         found = brought_back(list(gone.values()), videos)
         if moved := [each for each in found if gone.get(each.id, each) != each]:
@@ -140,7 +140,7 @@ class Study:
             return bool(db.execute("SELECT 1 FROM runs LIMIT 1").fetchone())
 
     def put(self, recording: Recording) -> None:
-        """Add a recording, or bring a removed one back as it was, with its points."""
+        """Add a recording, or bring a removed one back under this name, and otherwise as it was."""
         self.apply(added=[recording])
 
     def edit(self, before: Recording, after: Recording) -> Recording:
@@ -289,8 +289,9 @@ class Study:
 
     def _add(self, db: sqlite3.Connection, recordings: Sequence[Recording]) -> None:
         db.executemany(
-            "INSERT INTO recordings (id, document) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET removed = 0",
-            [(recording.id, encode(recording, self.path.parent)) for recording in recordings],
+            "INSERT INTO recordings (id, document) VALUES (?, ?) ON CONFLICT (id) DO UPDATE"
+            " SET removed = 0, document = iif(removed, json_set(document, '$.name', ?), document)",
+            [(each.id, encode(each, self.path.parent), each.name) for each in recordings],
         )
 
     def _edit(self, db: sqlite3.Connection, before: Recording, after: Recording) -> Recording:
@@ -326,7 +327,10 @@ def is_study(path: Path) -> bool:
 
 
 def _remove(db: sqlite3.Connection, recordings: Sequence[Recording]) -> None:
-    db.executemany("UPDATE recordings SET removed = 1 WHERE id = ?", [[each.id] for each in recordings])
+    """Removals are numbered, so that the latest can be told."""
+    if recordings:
+        (turn,) = db.execute("SELECT coalesce(max(removed), 0) + 1 FROM recordings").fetchone()
+        db.executemany("UPDATE recordings SET removed = ? WHERE id = ?", [(turn, r.id) for r in recordings])
 
 
 def _settings[Settings: Stored](db: sqlite3.Connection, kind: type[Settings]) -> Settings:

@@ -16,6 +16,7 @@ _TICKS = {
     "arenas": ("&Arenas and regions", "Where the tracker looks. They replace a recording's own regions"),
     "rate": ("&Frame-rate options", "The true frame rate, and whether both fields are read"),
 }
+_OWN = {"rate": "frame-rate options", "arenas": "regions"}
 _NAMED = 3
 _SELECTED, _ALIKE, _ALL = _SCOPES = (
     "The selected recordings",
@@ -29,6 +30,17 @@ def _other_slopes(source: Recording, takers: Sequence[Recording], what: Copying)
     others = sum(each.tracks[0].metadata.inclination_deg not in (own, None) for each in takers)
     warning = f"The inclination differs in {others}. Does the camera see the arena alike in them?"
     return [warning] * bool(others and what.calibration and own is not None)
+
+
+def _losing(name: str, source: Recording, takers: Sequence[Recording]) -> int:
+    """How many have something of their own that this tick would replace."""
+
+    def own(recording: Recording) -> object:
+        if not getattr(on_offer(recording), name):
+            return None
+        return recording.options if name == "rate" else [arena.regions for arena in recording.arenas]
+
+    return sum(own(each) not in (None, own(source)) for each in takers)
 
 
 class CopyForm(Form):
@@ -99,12 +111,14 @@ class CopyForm(Form):
         return Copying(find_corners=self.find_corners.isChecked(), **ticked)
 
     def _offer(self) -> None:
-        """A mask that replaces another means new tracking, so it is not ticked unasked."""
+        """What would replace a recording's own mask, rate or regions is not ticked unasked."""
         offer = on_offer(self._chosen())
-        masked = offer.calibration and any(t.settings for each in self._targets() for t in each.tracks)
+        targets = self._targets()
+        kept = {name: bool(_losing(name, self._chosen(), targets)) for name in _OWN}
+        kept["mask"] = offer.calibration and any(t.settings for each in targets for t in each.tracks)
         for name, tick in self.ticks.items():
             tick.setEnabled(getattr(offer, name) or name in ("arenas", "rate"))
-            tick.setChecked(getattr(offer, name) and not (masked and name == "mask"))
+            tick.setChecked(getattr(offer, name) and not kept.get(name))
         self._refresh()
 
     def _refresh(self) -> None:
@@ -119,6 +133,12 @@ class CopyForm(Form):
             words.append(f"This replaces the calibration of {count}.")
         if what.mask and (count := sum(any(t.settings for t in each.tracks) for each in takers)):
             words.append(f"This replaces the mask settings of {count}, which means new tracking.")
+        for name, thing in _OWN.items():
+            count = _losing(name, source, takers)
+            if count and getattr(what, name):
+                words.append(f"This replaces the {thing} of {count}, which means new tracking.")
+            elif count and getattr(on_offer(source), name):
+                words.append(f"The {thing} are not copied, as they differ in {count}.")
         lines = [f"Not {each.name}: {causes[each.id]}." for each in targets if each.id in causes]
         more = [f"Nor {len(lines) - _NAMED} more."] * (len(lines) > _NAMED)
         self.outcome.setText(" ".join(words))

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from analysis.walker.settings import AnalysisSettings
 from gui.model.commands import Command
 from gui.model.session import Session
 from tracking.study.bulk.fields import new_field_name, with_field_renamed
@@ -56,6 +58,8 @@ class OwnFields(QObject):
         session.undo_stack.beginMacro(text)
         if old:
             session.edit_many(text, with_field_renamed(session.recordings.values(), old, new))
+            if (settings := session.analysis_settings("m")).group_by.strip().lower() == old:
+                session.edit_analysis(replace(settings, group_by=new or AnalysisSettings().group_by), "m")
         session.undo_stack.push(Command(text, partial(self._swap, old, new), partial(self._swap, new, old)))
         session.undo_stack.endMacro()
 
