@@ -181,7 +181,7 @@ def _on_the_choice(fit: ColonyFit) -> Iterator[str]:
             "Ants may keep to places of their own, or move too slowly for the period."
         )
     if len(fit.ants) < _FEW_ANTS:
-        yield f"With fewer than {_FEW_ANTS} ants, K is rough: a behaviour can be missed."
+        yield f"With fewer than {_FEW_ANTS} ants, K is rough: a behaviour can be missed, or split in two."
 
 
 def _on_the_fit(fit: ColonyFit, settings: ColonySettings) -> Iterator[str]:
