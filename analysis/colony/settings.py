@@ -19,7 +19,10 @@ class ColonySettings:
     smoothing: float = 0.1
     """α: the positions added to every word of every behaviour."""
     pooling: int | None = None
-    """The weights are fitted on squares of this many cells a side. 1 is the paper's; None chooses it."""
+    """The weights are fitted on squares of this many cells a side. None chooses it.
+
+    1 asks for the paper's fit: single cells, and whole ant-days in place of their folds.
+    """
     starts: int = 8
     resamples: int = 10
     """Refits to resampled ants, which measure stability. 0 leaves them out."""

@@ -39,7 +39,7 @@ TIPS = {
     "smoothing": "Each behaviour is given this many imaginary visits to every square, so that no place is "
     "impossible. The paper's α is 0.1.",
     "pooling": "With few positions, neighbouring squares are joined, this many a side, to find each ant's "
-    "weights. The maps stay fine. The paper has 1. Empty chooses it from the positions.",
+    "weights. The maps stay fine. 1 gives the paper's own fit. Empty chooses it from the positions.",
     "starts": "The search begins from this many random guesses, and keeps the best result.",
     "resamples": "How often the ants are drawn again at random, to test whether each behaviour is stable. "
     "0 is quicker, and leaves the test out.",

@@ -80,7 +80,10 @@ _OPTIONS = (
     _column("area", "It holds nest or foraging."),
     click.option("--smoothing", type=Numbers(), metavar="ALPHA", help="Added to every count (0.1)."),
     click.option(
-        "--pooling", type=Automatic(click.INT), metavar="auto|N", help="Fit on N × N cells; the paper has 1."
+        "--pooling",
+        type=Automatic(click.INT),
+        metavar="auto|N",
+        help="Fit on N × N cells. 1 is the paper's fit.",
     ),
     click.option("--starts", type=int, metavar="N", help="Of the fit (8)."),
     click.option("--resamples", type=int, metavar="N", help="Of the ants, for stability (10)."),

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
-from analysis.colony.counts import FOLDS, Counts
+from analysis.colony.counts import Counts
 from analysis.colony.model import held_out
 from analysis.colony.model.choice import behaviour_curve
 from analysis.colony.model.em import (
@@ -59,7 +59,7 @@ def fit_colony(
 
     # Folds are purer than whole ant-days, which among generalists leave the behaviours undetermined.
     every = np.arange(table.shape[0])
-    folds = [fold @ merge for fold in fold_tables(counts, every, words)]
+    folds = [table] if settings.pooling == 1 else [fold @ merge for fold in fold_tables(counts, every, words)]
     rows = sample_rows(np.sum([np.diff(fold.indptr) for fold in folds], axis=0), sampling)
     sample = by_fold(folds, rows)
     starts = _starts(sample, behaviours, settings, for_starts, stretch(progress, 0.6, 0.7))
@@ -67,7 +67,7 @@ def fit_colony(
     if len(rows) < len(every):
         best = climb(by_fold(folds, every), best.words, smoothing, TOLERANCE, lambda: progress(0.7))
     weights = weights_for(table, best.words, lambda: progress(0.8), TOLERANCE)
-    ant = np.tile(counts.ant[rows], FOLDS).astype(np.intp)
+    ant = np.tile(counts.ant[rows], len(folds)).astype(np.intp)
     resampled = refit_to_resampled_ants(
         sample, ant, behaviours, settings, for_ants, stretch(progress, 0.8, 0.98)
     )

@@ -106,11 +106,14 @@ def _methods(subject: Subject) -> Iterator[str]:
         f"The positions of each ant in each {day} were modelled as a mixture of K behaviours, each a "
         "distribution that the whole colony shares. The mixture was fitted "
         f"{'to each colony ' * (len(fits) > 1)}by expectation–maximisation from "
-        f"{counted(settings.starts, 'start')}, with α = {settings.smoothing:g} added to the expected counts. "
-        f"While the behaviours were fitted, each ant-{day} was split into {FOLDS} folds of time with "
-        f"weights of their own. The weights reported are the likeliest for the whole ant-{day} under those "
-        "behaviours."
+        f"{counted(settings.starts, 'start')}, with α = {settings.smoothing:g} added to the expected counts."
     )
+    if settings.pooling != 1:
+        yield (
+            f"While the behaviours were fitted, each ant-{day} was split into {FOLDS} folds of time with "
+            f"weights of their own. The weights reported are the likeliest for the whole ant-{day} under "
+            "those behaviours."
+        )
     if any(fit.pooling > 1 for fit in fits):
         origin = "as set" if settings.pooling else "a size chosen by held-out likelihood"
         yield f"Weights were fitted on squares of {span(fit.pooling for fit in fits)} cells a side, {origin}."
