@@ -6,6 +6,7 @@ import pytest
 
 from main import main
 from tests.scenes import small
+from tracking.study.bulk.relinking import relinked
 from tracking.study.recordings import study_trajectories
 from tracking.study.store import Study
 from tracking.synthetic.render import render
@@ -154,19 +155,47 @@ def test_a_table_that_is_read_otherwise_replaces_its_ant_and_keeps_its_details(s
 
     assert antwalk("add", study, table, "--colony", "C") == 0
     assert antwalk("add", study, table, "--y-axis", "down") == 0
-    assert "read otherwise" in capsys.readouterr().err and tracks() == [("a", 64, "C")]
+    assert "with other positions" in capsys.readouterr().err and tracks() == [("a", 64, "C")]
     assert antwalk("add", study, table, "--y-axis", "down", "--overwrite") == 0
     assert tracks() == [("a", -64, "C")]
+    table.write_text(table.read_text().replace(",64", ",65"))
+    assert antwalk("add", study, table, "--y-axis", "down", "--overwrite") == 0
+    assert tracks() == [("a", -65, "C")]
 
 
 def test_a_new_size_keeps_the_corners_and_so_the_uphill_side(videos, study):
     corners = "400,10,400,340,70,340,70,10"
-    assert antwalk("add", study, videos / NAMES[0], "--corners", corners, "--size", "160,160") == 0
-    assert antwalk("add", study, videos / NAMES[1], "--like", NAMES[0]) == 0
+    assert antwalk("add", study, videos / NAMES[0], "--corners", corners, "--size", "120,160") == 0
+    assert antwalk("add", study, videos, "--like", NAMES[0], "--same-corners", "--overwrite") == 0
     marked = recordings(study)[0].arenas[0].calibration
-    assert antwalk("add", study, videos, "--size", "170,170", "--overwrite") == 0
-    first, second = (each.arenas[0] for each in recordings(study))
-    assert first.calibration == second.template == replace(marked, size_mm=(170, 170))
+    assert antwalk("add", study, videos, "--size", "170,130", "--overwrite") == 0
+    assert {each.arenas[0].calibration for each in recordings(study)} == {replace(marked, size_mm=(130, 170))}
+
+
+@pytest.mark.parametrize("inset", [1, 0.9])
+def test_corners_are_sought_in_others_only_if_they_are_the_canvas_corners(
+    filmed, videos, study, inset, capsys
+):
+    corners = filmed[1][0].corners
+    corners = ",".join(map(str, (corners.mean(axis=0) * (1 - inset) + corners * inset).ravel()))
+    assert antwalk("add", study, videos / NAMES[0], "--corners", corners, "--size", SIZE) == 0
+    (before,) = recordings(study)
+    status = antwalk("add", study, videos, "--like", NAMES[0], "--overwrite")
+    source, *others = recordings(study)
+    assert source == before and [each.awaits_corners for each in others] == [True] * (inset == 1)
+    assert ("not the canvas's own" in capsys.readouterr().err) == bool(status) == (inset < 1)
+
+
+def test_videos_whose_names_were_swapped_are_known_by_their_content(videos, study):
+    assert antwalk("add", study, videos) == 0
+    first, second = (videos / name for name in NAMES)
+    aside = first.rename(videos / "aside")
+    second.rename(first)
+    aside.rename(second)
+    found, lacking = relinked(recordings(study), videos)
+    assert antwalk("add", study, videos) == 0
+    assert [each.paths[0].name for each in found] == [*NAMES[::-1]] and not lacking
+    assert recordings(study) == found
 
 
 @pytest.mark.parametrize("flags", [["--join"], ["--fps", 100]])

@@ -49,6 +49,12 @@ class Calibration:
     def has_corners(self) -> bool:
         return len(self.points) == 4
 
+    def size_along(self, points: Sequence[Point]) -> tuple[float, ...]:
+        """Its size for corners that may begin on another side of the picture."""
+        own, other = (complex(*each[1]) - complex(*each[0]) for each in (self.points, points))
+        turn = own * other.conjugate()
+        return self.size_mm[:: -1 if abs(turn.imag) > abs(turn.real) else 1]
+
     def to_metres(self, xy_px: Floats, picture: tuple[int, int]) -> Floats:
         """Map (n, 2) pixels of a picture of the given width and height. Beyond the horizon is NaN."""
         if self.lens and self.lens.picture != tuple(picture):

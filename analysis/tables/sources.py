@@ -1,5 +1,6 @@
 """From the paths that a user names to trajectories, whatever wrote the files."""
 
+import os
 import re
 import zlib
 from collections import Counter, defaultdict
@@ -58,7 +59,7 @@ class Stack:
 @dataclass
 class Gathered:
     tracks: list[Trajectory] = field(default_factory=list)
-    origins: dict[str, str] = field(default_factory=dict)
+    origins: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """By the track's name."""
     taken: list[str] = field(default_factory=list)
     """How foreign tables were understood."""
@@ -209,8 +210,8 @@ class _Gatherer:
                 refusals.append(refusal)
         if not tracks:
             raise refusals[0] if refusals else NotATrack(file.path, "has no sheet")
-        content = f"{len(data)} {zlib.crc32(data)}"
-        self.found += [Found(file.path, track, f"{content} {track.name}") for track in tracks]
+        marks = zlib.crc32(data), zlib.crc32(os.fsencode(file.path.absolute()))
+        self.found += [Found(file.path, t, tuple(f"{mark} {t.name}" for mark in marks)) for t in tracks]
         self.result.skipped += [f"{refusal.fact} (skipped)" for refusal in refusals]
 
     def _read_own(self, table: Table, file: File) -> list[Trajectory]:

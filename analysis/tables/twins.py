@@ -18,8 +18,8 @@ _TELLING_ROWS = 5  # a shorter walk may be like another by chance
 class Found(NamedTuple):
     path: Path
     track: Trajectory
-    origin: str
-    """The same for this animal of this file, however that is read."""
+    origin: tuple[str, ...]
+    """Marks of this animal in a file of this content, and in a file at this path."""
 
 
 class Walks:

@@ -65,6 +65,12 @@ class Fitter(Upkeep):
     def doing(self) -> str:
         return _DOING[self._step[0]] if self._step else "Reading the tracks…"
 
+    def catch_up(self) -> None:
+        """Resume, with the files as they are now."""
+        if (counted := self.counted) and not counted.is_current():
+            self._last.clear()
+        self.resume()
+
     def start_again(self) -> None:
         self._stop()
         self._last.clear()

@@ -49,6 +49,16 @@ class Counted:
     positions_per_day: Sequence[Floats]
     """For each colony's ant-days."""
 
+    def is_current(self) -> bool:
+        """Whether the files are as they were, with none added to their folders."""
+        from analysis.colony.counting.sources import listed
+
+        try:
+            files = listed([Path(each) for each in self.positions.paths]) if self.files else []
+        except AntwalkError:
+            return False
+        return files == list(self.files) and _stamp(files) == self.stamp
+
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
@@ -120,7 +130,7 @@ def publish(
     from analysis.colony.document import ColonyOrigin, publish_colonies
 
     counted, analysis = written.fitted.counted, written.fitted.analysis
-    if _stamp(counted.files) != counted.stamp:
+    if not counted.is_current():
         raise AntwalkError(
             "The files of positions have changed or moved since they were counted. "
             "Choose “Read the positions again” in the Colony menu, and then publish."

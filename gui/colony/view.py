@@ -219,7 +219,7 @@ class ColonyView(QStackedWidget):
         self._leave()
         dialog = ColumnsDialog(work, self.reader, self)
         dialog.chosen.connect(partial(self._replace, text))
-        dialog.chosen.connect(lambda _: self.fitter.resume())
+        dialog.chosen.connect(lambda _: self.fitter.catch_up())
         dialog.failed.connect(self._session.failed)
         dialogs.present(dialog)
 

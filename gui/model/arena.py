@@ -23,13 +23,6 @@ def turned(calibration: Calibration) -> Calibration:
     return replace(calibration, points=points, size_mm=calibration.size_mm[::-1])
 
 
-def size_along(calibration: Calibration, points: Sequence[Point]) -> tuple[float, ...]:
-    """Its size for corners that may begin on another side of the picture."""
-    own, other = (np.subtract(each[1], each[0]) @ (1, 1j) for each in (calibration.points, points))
-    turn = own * other.conjugate()
-    return calibration.size_mm[:: -1 if abs(turn.imag) > abs(turn.real) else 1]
-
-
 def moved(calibration: Calibration, index: int, point: Point) -> Calibration:
     points = tuple(point if i == index else old for i, old in enumerate(calibration.points))
     return replace(calibration, points=points)

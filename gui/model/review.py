@@ -12,6 +12,8 @@ from gui.model.player import Player
 from gui.model.results import Results
 from gui.model.session import Session
 from tracking.calibration import Point
+from tracking.colour.settings import Click
+from tracking.points import Points
 from tracking.review.corrections import Correction, interpolation
 from tracking.review.suspects import DESCRIPTIONS, Suspect
 from tracking.study.model import Track
@@ -38,13 +40,13 @@ def with_point(track: Track, kind: Literal["move", "retrack"], frame: int, point
     return replace(track, corrections=tuple(kept))
 
 
-def _going_on_as(track: Track, other: Track, frame: int) -> Track:
+def _going_on_as(track: Track, points: Points, other: Track, frame: int) -> Track:
     """With what was marked on the other after this frame, since that is about the animal and not its name."""
-    later = track.click and other.click and min(track.click.frame, other.click.frame) > frame
+    if track.click and track.click.frame > frame:  # it would put the tracker back on the former animal
+        first = points[np.isfinite(points["x"])][0]
+        track = replace(track, click=Click(int(first["frame"]), float(first["x"]), float(first["y"])))
     return replace(
         track,
-        click=other.click if later else track.click,
-        settings=other.settings if later else track.settings,
         end=other.end,
         corrections=(
             *(each for each in track.corrections if each.first <= frame),
@@ -193,7 +195,8 @@ class Review(QObject):
         elif recording.arena_of(track).id != recording.arena_of(other).id:
             session.said.emit("Animals in different arenas cannot be swapped.")
         else:
-            goes_on = _going_on_as(track, other, frame), _going_on_as(other, track, frame)
+            pairs = (track, other), (other, track)
+            goes_on = [_going_on_as(a, self._results.of(a).points, b, frame) for a, b in pairs]
             for each, point in zip(goes_on, (theirs, mine), strict=True):
                 recording = recording.with_track(with_point(each, "retrack", frame, point))
             session.edit("Swap two animals", recording)

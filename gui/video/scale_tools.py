@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QPainter
 
 from analysis.errors import AntwalkError
-from gui.model.arena import clockwise, size_along
+from gui.model.arena import clockwise
 from gui.model.camera import lens_of
 from gui.shell.dialogs import NumbersDialog, present
 from gui.shell.preferences import Preferences
@@ -89,7 +89,7 @@ class LineTool(AimedTool):
         others = (arena.calibration for each in session.recordings.values() for arena in each.arenas)
         own = session.arena and (session.arena.calibration or session.arena.template)
         if alike := [c for c in (*others, own) if c and len(c.points) == len(self.points)]:
-            return size_along(alike[-1], self.points)
+            return alike[-1].size_along(self.points)
         with suppress(ValueError):
             return [float(word) for word in Preferences().text(key).split()]
         return ()

@@ -11,7 +11,7 @@ from tracking.calibration import Calibration, Point
 from tracking.study.model import NO_SCALE, Arena
 
 _BUMP_PX, _BUMP = 3, 0.004  # the least shift that is no slip of a click, in pixels and in diagonals
-_NEAR = 0.15  # diagonals
+_SAME, _NEAR = 0.01, 0.15  # diagonals
 _MOST_TURN = np.radians(30)
 _MOST_ZOOM, _MOST_STRETCH = 1.6, 1.15
 
@@ -34,9 +34,20 @@ def with_corners(arena: Arena, found: Sequence[Point] | None, picture: tuple[int
     return replace(arena, calibration=calibration, template=None), doubt
 
 
-def _bumped(calibration: Calibration, found: Sequence[Point]) -> str:
+def marks_the_canvas(calibration: Calibration, found: Sequence[Point]) -> bool:
+    """Whether its corners are the ones found in its own recording, as nearly as a hand clicks them."""
+    shift, diagonal = _shift(calibration, found)
+    return shift <= max(_BUMP_PX, _SAME * diagonal)
+
+
+def _shift(calibration: Calibration, found: Sequence[Point]) -> tuple[float, float]:
+    """How far the farthest corner lies from the one found, and the diagonal."""
     marked = _complex(calibration.points)
-    shift, diagonal = np.abs(_matched(found, marked) - marked).max(), abs(marked[2] - marked[0])
+    return float(np.abs(_matched(found, marked) - marked).max()), float(abs(marked[2] - marked[0]))
+
+
+def _bumped(calibration: Calibration, found: Sequence[Point]) -> str:
+    shift, diagonal = _shift(calibration, found)
     if shift >= _NEAR * diagonal:
         return "The canvas's corners lie far from the calibration's; is that of another set-up?"
     if shift > max(_BUMP_PX, _BUMP * diagonal):

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from analysis.errors import AntwalkError, Progress
 from tracking.batch.canvas import with_corners
 from tracking.calibration import Point
@@ -34,7 +36,7 @@ def set_up(footage: Footage, recording: Recording, progress: Progress) -> Record
         doubts = [] if clicked else _doubts(arena)
         copied = not clicked and arena.calibration and arena.calibration.has_corners
         if copied or (arena.template and not arena.calibration):
-            own = corners if len(recording.arenas) == 1 and not clicked else _corners(footage, arena)
+            own = corners if len(recording.arenas) == 1 and not clicked else corners_around(footage, arena)
             arena, doubt = with_corners(arena, own, recording.picture)
             recording, doubts = recording.with_arena(arena), [*doubts, *filter(None, [doubt])]
         notes += [f"Arena {number}: {doubt}" if len(recording.arenas) > 1 else doubt for doubt in doubts]
@@ -68,9 +70,13 @@ def _doubts(arena: Arena) -> list[str]:
     return []
 
 
-def _corners(footage: Footage, arena: Arena) -> Sequence[Point] | None:
+def corners_around(footage: Footage, arena: Arena) -> Sequence[Point] | None:
+    """Those of the canvas that holds the arena's animals, or else its calibration."""
     clicks = [track.click for track in arena.tracks if track.click]
-    if not clicks:
+    inside = [(click.x, click.y) for click in clicks]
+    if not clicks and arena.calibration:
+        inside = [tuple(np.mean(arena.calibration.points, axis=0))]
+    if not inside:
         return None
-    frames = footage.stills(footage.spread(FIRST_LOOK, min(click.frame for click in clicks)))
-    return propose_corners([frame for frame in frames if not is_blank(frame)], [(c.x, c.y) for c in clicks])
+    frames = footage.stills(footage.spread(FIRST_LOOK, min((click.frame for click in clicks), default=0)))
+    return propose_corners([frame for frame in frames if not is_blank(frame)], inside)

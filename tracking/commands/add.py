@@ -137,6 +137,7 @@ def _set_up(recordings: list[Recording], request: AddRequest, known: Sequence[Re
     if request.like:
         source = _named(known, request.like, request.study)
         what: Copying = replace(on_offer(source), find_corners=not request.same_corners)
+        videos = [video for video in videos if video.id != source.id]
         videos, refused = copied(source, videos, replace(what, rate=what.rate and not request.options.fps))
         if refused:
             raise AntwalkError(f"{refused[0]}, so it cannot be set up like {source.name}")
@@ -169,7 +170,7 @@ def _calibrated(recording: Recording, request: AddRequest) -> Recording:
             return replace(
                 arena, calibration=None, template=replace(anywhere(recording.picture, size), lens=lens)
             )
-        resized = replace(had, size_mm=size)
+        resized = replace(had, size_mm=anywhere(recording.picture, size).size_along(had.points))
         return replace(arena, calibration=resized) if arena.calibration else replace(arena, template=resized)
 
     return replace(recording, arenas=tuple(map(calibrated, recording.arenas)))

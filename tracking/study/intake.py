@@ -39,6 +39,10 @@ from tracking.video.reader import Video
 Source = tuple[Path, ...]
 """What makes one recording: a video file, a folder of images, or images."""
 _MOST_THREADS = 8
+_READ_BEFORE = (
+    "skipped, as the study has this table with other positions. To replace that, remove it first or give "
+    "--overwrite. If this is another ant, rename its file."
+)
 _CARD_FOLDERS = ("STREAM", "BDMV", "AVCHD", "PRIVATE")
 
 
@@ -46,7 +50,7 @@ _CARD_FOLDERS = ("STREAM", "BDMV", "AVCHD", "PRIVATE")
 class Intake:
     videos: list[Recording] = field(default_factory=list)
     tables: list[Trajectory] = field(default_factory=list)
-    origins: dict[str, str] = field(default_factory=dict)
+    origins: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For each of the `tables`, by name: its `Recording.origin`."""
     successors: dict[str, Recording] = field(default_factory=dict)
     """For those that are read anew, by name: the recording that keeps the earlier one's details."""
@@ -171,7 +175,9 @@ def sort_arrivals(known: Iterable[Recording], videos: Sequence[Recording]) -> Ar
         key = key if key in whole else parts.get(key, key)
         twin = whole.setdefault(key, video)
         moved = {file.fingerprint: file for file in video.files}
-        files = tuple(f if Path(f.path).exists() else moved.get(f.fingerprint, f) for f in twin.files)
+        files = tuple(
+            now if (now := moved.get(f.fingerprint, f)) != f and f.is_gone() else f for f in twin.files
+        )
         if twin is video:
             arrivals.new.append(video)
         elif files != twin.files:
@@ -211,7 +217,7 @@ def take_in_demo(progress: Progress) -> Intake:
 def reconcile(study: Study, intake: Intake, overwrite: bool = False) -> list[Recording]:
     """Removed videos come back with their work. A track that is there already is not a second ant.
 
-    Nor is one that was read otherwise before. With `overwrite`, those that it replaces are returned.
+    Nor is one whose table was read otherwise or edited. With `overwrite`, this returns what it replaces.
     """
     intake.videos = study.former(intake.videos)
     if not intake.tables:
@@ -220,18 +226,20 @@ def reconcile(study: Study, intake: Intake, overwrite: bool = False) -> list[Rec
     for recording in recordings:
         for track in recording_trajectories(study, recording):
             walks.add(track)
-    earlier = {recording.origin: recording for recording in recordings}
+    earlier = {mark: recording for recording in recordings for mark in recording.origin}
     fresh, anew = [], []
     for table in intake.tables:
-        old = earlier.get(intake.origins[table.name])
+        origin = intake.origins[table.name]
+        old = next((earlier[mark] for mark in origin if mark in earlier), None)
         if old and study.imported(old).packed().tobytes() != table.packed().tobytes():
             if overwrite:
                 replaced.append(old)
                 anew.append(replace(table, name=old.name))
-                intake.successors[old.name] = replace(old, id=imported_recording(table).id, frames=len(table))
+                intake.successors[old.name] = replace(
+                    imported_recording(table, origin), name=old.name, arenas=old.arenas
+                )
             else:
-                advice = "to read it anew, remove it first or give --overwrite"
-                intake.skipped.append(f"{table.name}: skipped, as the study has it read otherwise; {advice}")
+                intake.skipped.append(f"{table.name}: {_READ_BEFORE}")
         elif twin := old.name if old else walks.name_of(table):
             intake.skipped.append(f"{table.name}: skipped, as the study has this track already ({twin})")
         else:

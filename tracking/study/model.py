@@ -106,6 +106,13 @@ class VideoFile:
                     summed.update(file.read(_FINGERPRINT_BYTES))
         return cls(str(path.resolve()), summed.hexdigest()[:32])
 
+    def is_gone(self) -> bool:
+        """Whether its path leads to nothing that can be read, or to another video."""
+        try:
+            return not self.is_at(Path(self.path))
+        except OSError:
+            return True
+
     def is_at(self, path: Path) -> bool:
         """A study of format 1 knows a folder of images by its files' names and sizes alone."""
         listing = sorted((f.name, f.stat().st_size) for f in path.iterdir()) if path.is_dir() else None
@@ -125,8 +132,8 @@ class Recording:
     id: str = field(default_factory=_new_id)
     notes: tuple[str, ...] = ()
     """What a batch doubted when it set the recording up, until the user has reviewed it."""
-    origin: str = ""
-    """Tells the same animal of the same table, however that is read."""
+    origin: tuple[str, ...] = ()
+    """One of these marks tells the same animal of the same table, even if it is edited or read otherwise."""
 
     @property
     def paths(self) -> Sequence[Path]:

@@ -41,7 +41,7 @@ def open_footage(recording: Recording) -> Footage:
     return Footage(recording.paths, recording.options)
 
 
-def imported_recording(track: Trajectory, origin: str = "") -> Recording:
+def imported_recording(track: Trajectory, origin: tuple[str, ...] = ()) -> Recording:
     """A track from a table is a recording without a video."""
     arena = Arena(tracks=(Track(metadata=track.metadata),))
     return Recording(track.name, (), (0, 0), len(track), arenas=(arena,), origin=origin)

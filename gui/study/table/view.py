@@ -86,7 +86,17 @@ class StudyView(QWidget):
 
     def remove_chosen(self) -> None:
         self._session.confirming.emit()
-        self._session.remove(list({recording.id: recording for recording, _ in self.chosen()}.values()))
+        chosen = self.chosen()
+        recordings = list({recording.id: recording for recording, _ in chosen}.values())
+        remove = partial(self._session.remove, recordings)
+        if self.isVisible() and (others := sum(len(each.tracks) for each in recordings) - len(chosen)):
+            question = (
+                f"This removes whole recordings, and so also {counted(others, 'animal')} that you did not "
+                "select. To leave out single animals, exclude them."
+            )
+            dialogs.ask(self._window, question, "Remove", remove)
+        else:
+            remove()
 
     def take_step(self) -> None:
         """The one that the view on show names."""

@@ -199,3 +199,21 @@ def test_chism_by_clicking(launch, shared_data):
     assert [len(fit.ants) for fit in view.fitter.fitted.analysis.colonies] == read.tolist()
     user.keys("Ctrl+Down")
     assert view.explore.colony.fit.colony == "1 Tube" and "Hold" not in view.advice.advice.deed
+
+
+def test_a_folder_that_has_grown_is_counted_again_when_it_is_dropped_again(launch, tmp_path):
+    SMALL.write(tmp_path / "all.parquet")
+    rows = pd.read_parquet(tmp_path / "all.parquet")
+    (folder := tmp_path / "positions").mkdir()
+    early = rows.ant.isin(rows.ant.unique()[:5])
+    rows[early].to_parquet(folder / "a.parquet")
+    user = launch()
+    user.drop(folder)
+    confirm_columns(user)
+    assert len(settled(user).fitter.counted.counts[0].ants) == 5
+    rows[~early].to_parquet(folder / "b.parquet")
+    assert not settled(user).fitter.counted.is_current()
+    user.drop(folder)
+    settled(user)
+    user.press(user.dialog().go)
+    assert len(settled(user).fitter.counted.counts[0].ants) == SMALL.ants

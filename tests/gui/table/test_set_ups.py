@@ -69,9 +69,10 @@ def test_a_swap_leaves_a_later_cut_and_end_with_their_animal(launch, pair_film):
     user = launch(pair_film.path)
     user.click_video(pair_film.xy[0, 0])
     user.keys("Shift+A")
-    user.click_video(pair_film.xy[1, 0])
+    user.go_to(50)
+    user.click_video(pair_film.xy[1, 50])
+    user.session.edit_track("Mark", corrections=(Correction("cut", 60, 69),), start=0, end=85)
     user.track()
-    user.session.edit_track("Mark", corrections=(Correction("cut", 60, 69),), end=85)
     user.go_to(30)
     user.keys("W")
     user.wait(lambda: user.workspace.stage(user.session.recording) is Stage.TRACKED)
@@ -79,6 +80,18 @@ def test_a_swap_leaves_a_later_cut_and_end_with_their_animal(launch, pair_film):
     first, second = (result.points for result in user.workspace.results.all.values())
     assert (len(first), np.isnan(first["x"]).sum(), np.isnan(second["x"]).sum()) == (86, 10, 0)
     assert np.hypot(*(pair_film.xy[1, 80] - (first["x"][80], first["y"][80]))) < 2
+    assert np.hypot(*(pair_film.xy[0, 80] - (second["x"][80], second["y"][80]))) < 2
+
+
+def test_removing_one_animals_row_asks_before_the_others_go_too(launch, pair_film):
+    user = launch(pair_film.path)
+    user.click_video(pair_film.xy[0, 0])
+    user.keys("Shift+A")
+    user.click_video(pair_film.xy[1, 0])
+    user.keys("Ctrl+Shift+Y")
+    Hands(user).click(1, "Status")
+    user.keys("Ctrl+Delete")
+    assert "also 1 animal" in user.answer("Cancel") and len(user.session.study.recordings()) == 1
 
 
 def test_a_batch_that_takes_over_a_paused_recording_ends_the_pause(clicked, slow_video):

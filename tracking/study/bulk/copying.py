@@ -72,6 +72,8 @@ def copied(
     source: Recording, targets: Sequence[Recording], what: Copying, progress: Progress = no_progress
 ) -> tuple[list[Recording], list[str]]:
     """The targets that take the set-up, and a line for each that does not. Arenas pair off in order."""
+    if what.calibration and what.find_corners and targets:
+        _check_findable(source)
     changed, refused = [], []
     for done, target in enumerate(targets):
         if done % 20 == 0:
@@ -83,6 +85,24 @@ def copied(
         except AntwalkError as error:
             refused.append(f"{target.name}: {error}")
     return changed, refused
+
+
+def _check_findable(source: Recording) -> None:
+    """The size of a rectangle that was marked inside the canvas must not go to other recordings' canvases."""
+    from tracking.batch.canvas import marks_the_canvas
+    from tracking.batch.set_up import corners_around
+    from tracking.study.recordings import open_footage
+
+    marked = [(a, a.calibration) for a in source.arenas if a.calibration and a.calibration.has_corners]
+    if not marked or any(file.is_gone() for file in source.files):
+        return
+    with open_footage(source) as footage:
+        for arena, calibration in marked:
+            if (found := corners_around(footage, arena)) and not marks_the_canvas(calibration, found):
+                raise AntwalkError(
+                    f"{source.name}: its corners are not the canvas's own, which are what would be found in "
+                    "other recordings. Mark those, or say that the camera did not move (--same-corners)."
+                )
 
 
 def _with_arenas(source: Recording, target: Recording, what: Copying) -> Recording:

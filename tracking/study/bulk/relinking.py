@@ -22,7 +22,7 @@ def relinked(
     """
     if not folder.is_dir():
         raise AntwalkError(f"{folder}: no such folder")
-    missing = {file for each in recordings for file in each.files if not Path(file.path).exists()}
+    missing = {file for each in recordings for file in each.files if file.is_gone()}
     if not missing:
         return [], []
     paths = [Path(file.path) for file in missing]
@@ -42,7 +42,7 @@ def relinked(
         files = tuple(found.get(_identity(f), f) if f in missing else f for f in recording.files)
         if files != recording.files:
             changed.append(replace(recording, files=files))
-        if any(file in missing for file in files):
+        if any(file in missing and _identity(file) not in found for file in recording.files):
             lacking.append(recording)
     return changed, lacking
 
