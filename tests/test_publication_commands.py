@@ -14,9 +14,9 @@ from analysis.tables.paper_export import export_paper_format
 from analysis.tables.sources import read_trajectories
 from analysis.walker.settings import AnalysisSettings
 from tests.analysis.publication.examples import contents
+from tests.studies import import_trajectories
 from tests.test_command_line import antwalk
 from tests.walkers import study_like_the_papers
-from tracking.study.recordings import import_trajectories
 from tracking.study.store import Study
 
 

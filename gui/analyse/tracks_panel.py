@@ -85,7 +85,7 @@ class TracksPanel(QWidget):
         with QSignalBlocker(self.tree):
             if self._listed != (listed := (catalogue.entries, left_out, catalogue.unit, field)):
                 self._listed, place = listed, self.tree.verticalScrollBar().value()
-                self._relist(field)
+                self._relist(left_out, field)
                 self.tree.doItemsLayout()
                 self.tree.verticalScrollBar().setValue(place)
             for key, item in self._items.items():
@@ -93,14 +93,13 @@ class TracksPanel(QWidget):
         self.all.setEnabled(len(chosen) < len(self._items))
         self.none.setEnabled(bool(chosen))
 
-    def _relist(self, field: str) -> None:
+    def _relist(self, left_out: dict[str, list[Entry]], field: str) -> None:
         self._items.clear()
         self.tree.clear()
-        for reason, entries in self._catalogue.left_out.items():
-            if reason != UNTICKED:
-                group = self._add_group(f"Left out: {reason}", entries, ticks=False)
-                group.setIcon(0, theme.dot(theme.ORANGE))
-                group.setToolTip(0, plain_tip(f"{group.text(0)}. Double-click a track to go to it."))
+        for reason, entries in left_out.items():
+            group = self._add_group(f"Left out: {reason}", entries, ticks=False)
+            group.setIcon(0, theme.dot(theme.ORANGE))
+            group.setToolTip(0, plain_tip(f"{group.text(0)}. Double-click a track to go to it."))
         offered = self._catalogue.on_offer
         paths = [entry.trajectory for entry in offered if entry.trajectory is not None]
         for name, places in group_members(paths, [entry.name for entry in offered], field).items():

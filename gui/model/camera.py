@@ -18,7 +18,7 @@ from tracking.study.model import Recording, Track
 
 
 def lens_of(recording: Recording) -> Lens | None:
-    scales = (arena.calibration or arena.template for arena in recording.arenas)
+    scales = (arena.given_scale for arena in recording.arenas)
     return next((scale.lens for scale in scales if scale and scale.lens), None)
 
 

@@ -190,7 +190,9 @@ class Review(QObject):
             session.said.emit("This frame is not yet tracked with the present settings.")
         elif not mine or not theirs:
             session.said.emit("Both animals need a position in this frame. Go to one where they are apart.")
-        elif any(c.first <= frame <= c.last > c.first for c in (*track.corrections, *other.corrections)):
+        elif any(
+            c.first < c.last and c.first <= frame <= c.last for c in (*track.corrections, *other.corrections)
+        ):
             session.said.emit("This frame is interpolated. Go to one where both animals are seen.")
         elif recording.arena_of(track).id != recording.arena_of(other).id:
             session.said.emit("Animals in different arenas cannot be swapped.")

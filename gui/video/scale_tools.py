@@ -87,7 +87,7 @@ class LineTool(AimedTool):
         """This arena's, or else the study's, or else the one that was last entered in any study."""
         session = self.workspace.session
         others = (arena.calibration for each in session.recordings.values() for arena in each.arenas)
-        own = session.arena and (session.arena.calibration or session.arena.template)
+        own = session.arena and session.arena.given_scale
         if alike := [c for c in (*others, own) if c and len(c.points) == len(self.points)]:
             return alike[-1].size_along(self.points)
         with suppress(ValueError):

@@ -24,7 +24,7 @@ def ant_files(count):
 
 def ant_study(count, folder):
     """A copy in `folder` of a study of the same ants."""
-    from tracking.study.recordings import import_trajectories
+    from tests.studies import import_trajectories
     from tracking.study.store import Study
 
     def make(home):

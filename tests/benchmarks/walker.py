@@ -10,8 +10,8 @@ from gui.results.publishing import PublishDialog
 from tests.benchmarks.ants import ant_files, ant_study
 from tests.benchmarks.harness import COMMAND, PYTHON, TWICE, WINDOW, Peer, Row, antwalk, timed
 from tests.benchmarks.window import Watch, opened, pause, responses, settle, wait
+from tests.studies import import_trajectories
 from tests.walkers import Ants, released_ant
-from tracking.study.recordings import import_trajectories
 
 _EPSILON = 7.5e-4
 _RADII = "--start-radius", 10, "--exit-radius", 200

@@ -8,8 +8,8 @@ from PIL import Image
 
 from analysis.colony.example import ExampleColony
 from analysis.tables.paper_export import export_paper_format
+from tests.studies import import_trajectories
 from tests.walkers import Ants, released_ants
-from tracking.study.recordings import import_trajectories
 from tracking.study.store import Study
 from tracking.synthetic.render import render
 from tracking.synthetic.scene import Scene

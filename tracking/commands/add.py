@@ -161,7 +161,7 @@ def _calibrated(recording: Recording, request: AddRequest) -> Recording:
     """A lens outlasts new corners, and corners outlast a new size."""
 
     def calibrated(arena: Arena) -> Arena:
-        had, size, scale = arena.calibration or arena.template, request.size, request.options.scale_mm
+        had, size, scale = arena.given_scale, request.size, request.options.scale_mm
         lens = had.lens if had else None
         if request.corners or scale or not size:
             calibration = calibration_from(request.corners, size, scale, lens)

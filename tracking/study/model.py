@@ -81,6 +81,11 @@ class Arena:
     template: Calibration | None = None
     """For an arena with no calibration yet: a batch looks for the corners, and takes the rest from this."""
 
+    @property
+    def given_scale(self) -> Calibration | None:
+        """For its size and lens. Only `calibration` has this recording's own corners."""
+        return self.calibration or self.template
+
 
 @dataclass(frozen=True)
 class VideoFile:
@@ -162,7 +167,7 @@ class Recording:
     @property
     def open_notes(self) -> tuple[str, ...]:
         """The notes, but for those about a lack of scale that has been mended since."""
-        mended = self.notes and all(arena.calibration or arena.template for arena in self.arenas)
+        mended = self.notes and all(arena.given_scale for arena in self.arenas)
         return tuple(note for note in self.notes if NO_SCALE not in note) if mended else self.notes
 
     @property

@@ -47,12 +47,6 @@ def imported_recording(track: Trajectory, origin: tuple[str, ...] = ()) -> Recor
     return Recording(track.name, (), (0, 0), len(track), arenas=(arena,), origin=origin)
 
 
-def import_trajectories(study: Study, trajectories: Sequence[Trajectory]) -> list[Recording]:
-    imported = {imported_recording(track): track for track in trajectories}
-    study.put_imported(imported)
-    return list(imported)
-
-
 def track_points(track: Track, points: Points) -> Points:
     """The points between the track's start and end, with its corrections."""
     points = corrected(points, track.corrections)

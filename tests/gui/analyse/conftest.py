@@ -4,8 +4,8 @@ import pytest
 
 from analysis import document
 from analysis.walker import results
+from tests.studies import import_trajectories
 from tests.walkers import Ants, released_ants
-from tracking.study.recordings import import_trajectories
 
 NEAR = Ants(edge=90)
 

@@ -21,8 +21,8 @@ from analysis.publication.content import Destination
 from analysis.trajectory import Metadata, Trajectory
 from main import main
 from tests.analysis.colony.sections.made import colony, together
+from tests.studies import import_trajectories
 from tracking.study.colony_work import TRACKS, ColonyWork, save_work
-from tracking.study.recordings import import_trajectories
 from tracking.study.store import Study
 
 QUICK = (

@@ -12,11 +12,12 @@ from analysis.errors import AntwalkError
 from analysis.tables.metadata import with_fields
 from analysis.trajectory import Trajectory
 from analysis.walker.settings import AnalysisSettings
+from tests.studies import import_trajectories
 from tracking.calibration import Calibration
 from tracking.study import database
 from tracking.study.merge import Conflict, merged
 from tracking.study.model import Arena, Recording, Track, VideoFile
-from tracking.study.recordings import import_trajectories, study_trajectories
+from tracking.study.recordings import study_trajectories
 from tracking.study.store import Overtaken, Study
 
 

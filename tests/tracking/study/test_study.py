@@ -12,11 +12,12 @@ from analysis.errors import AntwalkError
 from analysis.trajectory import Metadata, Trajectory
 from analysis.walker.settings import AnalysisSettings
 from tests.scenes import click_on, errors, follow, small
+from tests.studies import import_trajectories
 from tracking.calibration import Calibration
 from tracking.colour.setup import settings_from_click
 from tracking.footage import Footage
 from tracking.study import runs
-from tracking.study.recordings import import_trajectories, new_recording, open_footage, study_trajectories
+from tracking.study.recordings import new_recording, open_footage, study_trajectories
 from tracking.study.standing import Stage, standings
 from tracking.study.store import Study
 from tracking.synthetic.render import render

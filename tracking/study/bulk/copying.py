@@ -22,7 +22,7 @@ class Copying:
 
 def on_offer(source: Recording) -> Copying:
     """What the recording has to give."""
-    scales = [scale for arena in source.arenas if (scale := arena.calibration or arena.template)]
+    scales = [scale for arena in source.arenas if (scale := arena.given_scale)]
     return Copying(
         calibration=bool(scales),
         find_corners=any(scale.has_corners for scale in scales),
@@ -34,7 +34,7 @@ def on_offer(source: Recording) -> Copying:
 
 def lacks_scale(recording: Recording) -> bool:
     """And has none on the way."""
-    return not any(arena.calibration or arena.template for arena in recording.arenas)
+    return not any(arena.given_scale for arena in recording.arenas)
 
 
 def set_up_of(recording: Recording) -> tuple[object, ...]:
@@ -115,7 +115,7 @@ def _with_arenas(source: Recording, target: Recording, what: Copying) -> Recordi
         if what.arenas:
             arena = replace(arena, regions=model.regions)
             _check_clicks(arena, target)
-        if what.calibration and (scale := model.calibration or model.template):
+        if what.calibration and (scale := model.given_scale):
             find = scale.has_corners and (what.find_corners or not model.calibration)
             arena = replace(arena, calibration=None if find else scale, template=scale if find else None)
         masks = [t.settings for t in model.tracks if t.settings] or [

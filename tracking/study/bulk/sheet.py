@@ -57,11 +57,9 @@ def from_sheet(
     fields: Sequence[str] | None = None,
 ) -> Filling:
     """`fields` corrects the sheet's guess. Rows that fit no recording, or several, are named in the notes."""
-    guessed, reading, fields = (
-        fields is None,
-        reading or Reading(),
-        sheet.fields if fields is None else fields,
-    )
+    guessed = fields is None
+    reading = reading or Reading()
+    fields = sheet.fields if fields is None else fields
     _check(sheet.path, fields)
     columns = {
         name: _column(name, [row.cells[place] for row in sheet.rows], sheet, reading)
