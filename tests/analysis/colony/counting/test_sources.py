@@ -194,9 +194,9 @@ def test_counts_and_settings_are_written_and_read_exactly(tmp_path):
 
 def test_row_groups_that_are_read_side_by_side_give_the_same_counts(tmp_path, monkeypatch):
     ROWS.to_parquet(path := tmp_path / "a.parquet", row_group_size=130)
-    monkeypatch.setattr("analysis.colony.counting.batches.BATCH_ROWS", 300)
-    monkeypatch.setattr("analysis.colony.counting.files.BATCH_ROWS", 300)
-    assert len(ROWS) > 8 * 300
+    monkeypatch.setattr("analysis.colony.counting.batches.BATCH_ROWS", 250)
+    monkeypatch.setattr("analysis.colony.counting.files.BATCH_ROWS", 250)
+    assert len(ROWS) > 10 * 250
     assert_same(count_positions([path])[0], count_text(tmp_path, CSV))
 
 

@@ -179,7 +179,8 @@ def test_tiny_colonies_give_honest_results(behaviours, smoothing):
         counts = counts_of(dense, (Grid("", 0, 0, 1, cells, 1),), days)
         settings = ColonySettings(behaviours, smoothing, starts=2, resamples=2)
         (fit,) = analyse_colonies([counts], settings).colonies
-        assert len(fit.names) <= min(cells, ants * days) and (fit.notes or behaviours == cells)
+        assert len(fit.names) <= min(cells, ants * days)
+        assert fit.notes or (behaviours == cells == ants * days and fit.determined.all())
         assert np.allclose(fit.weights.sum(axis=1), 1) and np.allclose(fit.place_chance.sum(axis=1), 1)
         assert fit.curve is None or np.isfinite(fit.curve.score).all()
 
